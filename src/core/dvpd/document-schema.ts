@@ -76,7 +76,10 @@ export const rootSchema = z.object({
     z.array(foreignKeySchema),
     'The foreign keys that the source declares.',
   ),
-  xvw_subject_area: optional(text, 'The view that shows the tables proposed for this source.'),
+  xvw_subject_area: optional(
+    text,
+    'The subject area that gets the tables proposed for this source.',
+  ),
   xvw_proposal: optional(decisionSchema, 'What you decided about the proposal for this source.'),
 });
 
@@ -101,8 +104,9 @@ export const fieldSchema = z.object({
   field_type: text.describe('The SQL type of the delivered values, such as VARCHAR(100).'),
   field_comment: optional(comment, 'What the field means. Becomes the comment of its columns.'),
   field_value: optional(z.unknown(), 'A constant. The field is then not read from the source.'),
-  needs_encryption: optional(flag, 'Marks the field as one that must be protected.'),
+  needs_encryption: optional(flag, 'Makes the field personal. Vaultwright does not encrypt it.'),
   targets: entries.describe('The columns that this field is loaded into.'),
+  xvw_personal: optional(flag, 'The field holds personal data, which an erasure removes.'),
   xvw_ignored: optional(flag, 'The field is left out of the vault on purpose.'),
   xvw_not_null: optional(flag, 'The source declares that the field is never NULL.'),
   xvw_date_order: optional(

@@ -64,16 +64,27 @@ export function addView(name: string, tables: readonly string[]): Edit {
     withChanges(project, [[freeViewPath(project, name), printJsonFile({ tables })]]);
 }
 
+/** The sources that name a view as their subject area follow it. An empty name means none. */
+function followView(project: Project, view: string, name: string): FileEdit[] {
+  return [...project.documents.values()].flatMap(({ file, outline }) => {
+    const area = outline?.raw.xvw_subject_area;
+    const isMember =
+      typeof area === 'string' && diagramPath(area.trim()).toLowerCase() === view.toLowerCase();
+    return isMember ? { file, path: ['xvw_subject_area'], set: name } : [];
+  });
+}
+
 export function renameView(file: string, name: string): Edit {
   return (project) =>
-    withChanges(project, [
+    withChanges(editFiles(project, followView(project, file, name.trim())), [
       [file, null],
       [freeViewPath(project, name), project.files.get(file) ?? '{}\n'],
     ]);
 }
 
 export function deleteView(file: string): Edit {
-  return (project) => withChanges(project, [[file, null]]);
+  return (project) =>
+    withChanges(editFiles(project, followView(project, file, '')), [[file, null]]);
 }
 
 /** Puts tables into one of a diagram's lists, or takes them out. */

@@ -39,10 +39,6 @@ it.each([
     'unsupported-keyword fields.1.targets.0.xvw_sequence_field',
     withTarget('TEXT', { xvw_sequence_field: true }),
   ],
-  [
-    'unsupported-keyword fields.1.needs_encryption',
-    withTarget({ field_type: 'TEXT', needs_encryption: true }),
-  ],
   ['unsupported-keyword xvw_sequence_feild', withRoot({ xvw_sequence_feild: 'colour' })],
   ['bad-constant fields.1.field_value', withTarget({ field_type: 'INTEGER', field_value: '1.5' })],
   ['unknown-field xvw_sequence_field', withRoot({ xvw_sequence_field: 'seq' })],

@@ -4,7 +4,6 @@ import type { Field, Table } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
-import { flag } from '../dvpd/scalars';
 import { isJsonObject, type JsonPath, valueAt } from '../json/json-value';
 import type { Vault } from '../model/vault';
 import { type Problem, Report } from '../problem';
@@ -175,15 +174,6 @@ function checkSource(pipeline: Pipeline, checks: SqlChecks): void {
 
 function checkField(field: Field, pipeline: Pipeline, report: Report): void {
   const { constant, path, mappings } = field;
-  if (
-    mappings.length > 0 &&
-    field.raw.needs_encryption &&
-    flag.safeParse(field.raw.needs_encryption).data
-  ) {
-    const message =
-      'Encryption is not implemented, and the value would be stored in the clear. Encrypt it before it lands, and remove this key.';
-    report.error('unsupported-keyword', { keyOf: [...path, 'needs_encryption'] }, message);
-  }
   const refuse = (message: string): void =>
     report.error('bad-constant', [...path, 'field_value'], message);
   const placeholder = placeholderOf(constant ?? '');

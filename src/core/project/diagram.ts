@@ -13,6 +13,8 @@ const noteSchema = z.object({ text: z.string(), position: point });
 const draftSchema = tableSchema.extend({ schema_name: name });
 
 export const diagramSchema = z.object({
+  owner: z.string().optional(),
+  description: z.string().optional(),
   tables: z.array(z.string()).optional(),
   detail: z.enum(DETAIL_LEVELS).default('all'),
   collapsed: z.array(z.string()).default([]),
@@ -34,6 +36,9 @@ export interface Diagram {
   readonly file: string;
   readonly text: string;
   readonly name: string;
+  /** Who answers for this subject area, and what it covers. */
+  readonly owner: string | undefined;
+  readonly description: string | undefined;
   /** The ids of the tables in this view. Undefined shows every table. */
   readonly tables: readonly string[] | undefined;
   readonly detail: Detail;
@@ -54,6 +59,8 @@ export function readDiagram(file: string, text: string): Diagram {
     file,
     text,
     name: baseName(file).replace(/\.json$/, ''),
+    owner: value.owner,
+    description: value.description,
     tables: value.tables,
     detail: value.detail,
     collapsed: value.collapsed,

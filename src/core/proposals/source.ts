@@ -2,6 +2,7 @@ import type { z } from 'zod';
 import { memoize } from '../collections';
 import type { Field, Outline } from '../compiler/outline';
 import { decisionSchema } from '../dvpd/document-schema';
+import { isMarkedPersonal } from '../model/personal';
 import type { SourceProfile, SourceProfiles } from '../profiling/source-profile';
 import type { Project } from '../project/project';
 import { type DeclaredKeys, declaredKeys } from '../sources/declared-keys';
@@ -72,7 +73,7 @@ export function readSources(project: Project, profiles: SourceProfiles): Source[
       subject: subjectOfTable(table),
       fields: new Map(fields.map((field) => [field.name, field])),
       effects,
-      personal: personalFields(fields, effects, profile),
+      personal: guessPersonal(fields, effects, profile),
       declared,
       profile,
       decision: decisionOf(outline),
@@ -80,19 +81,18 @@ export function readSources(project: Project, profiles: SourceProfiles): Source[
   });
 }
 
-function personalFields(
+function guessPersonal(
   fields: readonly Field[],
   effects: Source['effects'],
   profile: SourceProfile | undefined,
 ): Set<string> {
-  const isPlain = ({ name, raw }: Field): boolean =>
+  const isPlain = ({ name }: Field): boolean =>
     effects.get(name) === 'personal' ||
-    String(raw.needs_encryption).toLowerCase() === 'true' ||
     profile?.fields.get(name)?.holdsEmails === true ||
     // The id of an address or a card is no address or card.
     marksPerson(name) ||
     (soundsPersonal(name) && !/(?<!login|tax)id$/.test(squashed(name)));
-  const plain = new Set(fields.filter(isPlain));
+  const plain = new Set(fields.filter((field) => isMarkedPersonal(field) || isPlain(field)));
   const isAboutPeople = fields.some(
     ({ name }) => marksPerson(name) || /^e?mail/.test(squashed(name)),
   );
@@ -101,7 +101,7 @@ function personalFields(
     (isAboutPeople && ['name', 'title'].includes(squashed(name)));
   return new Set(
     fields
-      .filter((field) => effects.get(field.name) !== 'ordinary')
+      .filter((field) => isMarkedPersonal(field) || effects.get(field.name) !== 'ordinary')
       .filter((field) => plain.has(field) || follows(field))
       .map(({ name }) => name),
   );

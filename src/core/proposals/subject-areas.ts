@@ -3,6 +3,7 @@ import type { Outline } from '../compiler/outline';
 import { type Edit, editFiles, type FileEdit } from '../edits/edit';
 import { diagramPath } from '../project/paths';
 import type { Project } from '../project/project';
+import { areaView } from '../project/subject-areas';
 import { declaredKeys } from '../sources/declared-keys';
 import { clustersOf } from './clusters';
 
@@ -12,7 +13,7 @@ const MOST_WITHOUT_AREAS = 30;
  * Each source's subject area: the one that was set, or else its schema if there are several, or
  * else, in a large project, the sources that it is tied to by foreign keys.
  */
-export function subjectAreas({ documents }: Project): Map<string, string | undefined> {
+export function areasOfSources({ documents }: Project): Map<string, string | undefined> {
   const outlines = [...documents.values()].flatMap(({ outline }) => outline ?? []);
   const schemas = new Set(outlines.flatMap((outline) => declaredKeys(outline).schema ?? []));
   const isClustered =
@@ -28,12 +29,6 @@ export function subjectAreas({ documents }: Project): Map<string, string | undef
   return new Map(outlines.map((outline) => [outline.file, areaOf(outline)]));
 }
 
-/** Views whose names differ only in case would share a file on some file systems. */
-function areaView({ diagrams }: Project, area: string): string {
-  const path = diagramPath(area);
-  return [...diagrams.keys()].find((file) => file.toLowerCase() === path.toLowerCase()) ?? path;
-}
-
 function tablesOf(project: Project, files: readonly string[]): string[] {
   return files.flatMap(
     (file) => project.documents.get(file)?.outline?.tables.map(({ id }) => id) ?? [],
@@ -43,7 +38,7 @@ function tablesOf(project: Project, files: readonly string[]): string[] {
 /** Puts the tables of these sources into the views of their subject areas, which it creates. */
 export function showInAreas(files: readonly string[]): Edit {
   return (project) => {
-    const areas = subjectAreas(project);
+    const areas = areasOfSources(project);
     const placed = files.filter((file) => areas.get(file) !== undefined);
     const groups = groupBy(placed, (file) => diagramPath(areas.get(file) ?? '').toLowerCase());
     const edits = [...groups.values()].flatMap((members): FileEdit[] => {
@@ -65,7 +60,7 @@ export function showInAreas(files: readonly string[]): Edit {
 export function hideInAreas(files: readonly string[]): Edit {
   return (project) => {
     const leaving = new Set(files);
-    const areas = [...subjectAreas(project)].flatMap(([file, area]) =>
+    const areas = [...areasOfSources(project)].flatMap(([file, area]) =>
       area ? { file, view: areaView(project, area) } : [],
     );
     const edits = [...groupBy(areas, ({ view }) => view)].flatMap(([file, members]): FileEdit[] => {

@@ -8,6 +8,7 @@ import { relationNames, targetFor } from '../edits/targets';
 import { byteLength } from '../generate/names';
 import type { JsonEdit } from '../json/edit-json';
 import type { JsonObject } from '../json/json-value';
+import { isMarkedPersonal, PERSONAL_KEY } from '../model/personal';
 import { freeName } from '../project/naming';
 import type { Project } from '../project/project';
 import { distinctEnds } from './anchors';
@@ -216,9 +217,12 @@ export function proposalEdits(
         ? { path: [...path, 'xvw_ignored'], set: true }
         : { path: [...path, 'targets'], set: plan.targets.get(name) ?? [] },
   );
+  const markers = [...source.fields.values()]
+    .filter((field) => source.personal.has(field.name) && !isMarkedPersonal(field))
+    .map(({ path }): JsonEdit => ({ path: [...path, PERSONAL_KEY], set: true }));
   const model = [...groupBy(plan.tables, ({ schema }) => schema)].map(([schema, tables]) => ({
     schema_name: schema,
     tables: tables.map(({ entry }) => entry),
   }));
-  return inFile(source.file, [...fields, { path: ['data_vault_model'], set: model }]);
+  return inFile(source.file, [...fields, ...markers, { path: ['data_vault_model'], set: model }]);
 }

@@ -7,7 +7,7 @@ import { decide } from '../../core/proposals/decide';
 import type { Proposal } from '../../core/proposals/proposal';
 import { type Proposals, propose } from '../../core/proposals/propose';
 import type { Decision } from '../../core/proposals/source';
-import { subjectAreas } from '../../core/proposals/subject-areas';
+import { areasOfSources } from '../../core/proposals/subject-areas';
 import { counted } from '../../core/wording';
 import { applyEdit } from '../../state/apply-edit';
 import { useProfiles } from '../../state/profile-store';
@@ -29,7 +29,7 @@ export function useReview(): Review {
   const pending = useProfiles((state) => state.pending);
   const profiles = useProfiles((state) => (state.pending > 0 ? NO_PROFILES : state.profiles));
   const derived = useMemo(
-    () => ({ ...propose(project, profiles), areas: subjectAreas(project) }),
+    () => ({ ...propose(project, profiles), areas: areasOfSources(project) }),
     [project, profiles],
   );
   return { ...derived, project, profiles, pending };
