@@ -101,11 +101,7 @@ async function inColumns(
   return new Map(children.map(({ id, x = 0, y = 0 }) => [id, [x, y]]));
 }
 
-/** Positions for the tables, with satellites at their parents and no overlap. ELK is passed in. */
-export async function autoLayout(
-  tables: readonly SceneTable[],
-  runElk: RunElk,
-): Promise<Map<string, Point>> {
+function blocksOf(tables: readonly SceneTable[]): [Map<string, Block>, Membership[]] {
   const ids = new Set(tables.map(({ id }) => id));
   const byParent = groupBy(tables, ({ table }) =>
     table.stereotype === 'sat' && ids.has(table.parent.id) ? table.parent.id : undefined,
@@ -119,10 +115,13 @@ export async function autoLayout(
       .filter((hub) => blocks.has(hub))
       .map((hub) => ({ hub, link: id })),
   );
-  const corners =
-    blocks.size > MOST_IN_COLUMNS
-      ? packBlocks(new Map([...blocks].map(([id, { box }]) => [id, box])), memberships)
-      : await inColumns(blocks, memberships, runElk);
+  return [blocks, memberships];
+}
+
+function positionsIn(
+  blocks: ReadonlyMap<string, Block>,
+  corners: ReadonlyMap<string, Point>,
+): Map<string, Point> {
   const positions = new Map<string, Point>();
   for (const [id, { rects, box }] of blocks) {
     const [x, y] = corners.get(id) ?? [0, 0];
@@ -130,4 +129,21 @@ export async function autoLayout(
       positions.set(table, [snap(x + rect.x - box.x), snap(y + rect.y - box.y)]);
   }
   return positions;
+}
+
+/** A layout that needs no ELK, and takes any number of tables. */
+export function packedLayout(tables: readonly SceneTable[]): Map<string, Point> {
+  const [blocks, memberships] = blocksOf(tables);
+  const sizes = new Map([...blocks].map(([id, { box }]) => [id, box]));
+  return positionsIn(blocks, packBlocks(sizes, memberships));
+}
+
+/** Positions for the tables, with satellites at their parents and no overlap. ELK is passed in. */
+export async function autoLayout(
+  tables: readonly SceneTable[],
+  runElk: RunElk,
+): Promise<Map<string, Point>> {
+  const [blocks, memberships] = blocksOf(tables);
+  if (blocks.size > MOST_IN_COLUMNS) return packedLayout(tables);
+  return positionsIn(blocks, await inColumns(blocks, memberships, runElk));
 }

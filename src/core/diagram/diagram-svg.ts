@@ -95,6 +95,8 @@ export interface Drawing {
   readonly scene: Scene;
   readonly rects: ReadonlyMap<string, Rect>;
   readonly notes: readonly Note[];
+  /** Where a click on a table leads. */
+  readonly linkOf?: (id: string) => string;
   /** The card of a Mapping view. */
   readonly source?: {
     readonly id: string;
@@ -105,7 +107,7 @@ export interface Drawing {
 
 /** A view as a picture that stands on its own. */
 export function diagramSvg(
-  { scene, rects, notes, source }: Drawing,
+  { scene, rects, notes, source, linkOf }: Drawing,
   colours: DiagramColours,
 ): { svg: string; width: number; height: number } {
   const box = bounds([
@@ -122,7 +124,8 @@ export function diagramSvg(
   });
   const cards = [...rects].map(([id, rect]) => {
     const table = scene.tables.get(id);
-    if (table) return drawTable(table, rect, colours);
+    const card = table && drawTable(table, rect, colours);
+    if (card) return linkOf ? `<a href="${escaped(linkOf(id))}">${card}</a>` : card;
     const rows = (source?.fields ?? []).map(({ name, type }) => ({
       label: name,
       type: type.toLowerCase(),

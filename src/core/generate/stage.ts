@@ -199,6 +199,11 @@ export class Stage {
     );
   }
 
+  /** The columns that were asked for beside the fields, by name, in the stage's order. */
+  computedColumns(): Map<string, Sql> {
+    return new Map([...this.columns.typed, ...this.columns.hashed]);
+  }
+
   /** To be called last, when every column has been asked for. */
   statement(): Statement {
     const fields = this.fields().map((field) => readColumn(this.pipeline, field, this.dialect));
