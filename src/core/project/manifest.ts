@@ -37,6 +37,7 @@ export const manifestSchema = z.object({
   renames: z.array(renameSchema).default([]),
   placeholders: z.record(z.string(), z.string()).default({}),
   physical: physicalSchema.default({}),
+  derived_tables: z.array(z.unknown()).default([]),
 });
 
 export interface Manifest {
@@ -54,6 +55,8 @@ export interface Manifest {
   /** The values of the placeholders in schema names. */
   readonly placeholders: Readonly<Record<string, string>>;
   readonly physical: PhysicalOptions;
+  /** As written. `core/derived` reads them, so that a bad one stops nothing else. */
+  readonly derivedTables: readonly unknown[];
   readonly problems: readonly Problem[];
 }
 
@@ -77,6 +80,7 @@ export function readManifest(text: string | undefined): Manifest {
     renames: value.renames,
     placeholders: value.placeholders,
     physical: value.physical,
+    derivedTables: value.derived_tables,
     problems: report.problems,
   };
 }
