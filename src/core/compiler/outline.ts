@@ -1,5 +1,6 @@
 import type { CompareCriteria } from '../dvpd/document-schema';
 import type { Profile } from '../dvpd/profile';
+import type { SqlTexts } from '../dvpd/sql-texts';
 import type { JsonObject, JsonPath } from '../json/json-value';
 
 // What a document declares, with defaults filled in. An outline exists even while the document has
@@ -21,6 +22,10 @@ export interface Field extends Declared {
   readonly comment: string | undefined;
   /** `field_value`: such a field is not delivered. */
   readonly constant: string | undefined;
+  /** Read it through `hardRuleOf`. */
+  readonly hardRule: SqlTexts | undefined;
+  /** Not delivered: its hard rule computes it from other fields. */
+  readonly isComputed: boolean;
   readonly isIgnored: boolean;
   readonly mappings: readonly Mapping[];
 }

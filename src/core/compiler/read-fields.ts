@@ -27,6 +27,8 @@ export function readFields(list: unknown, text: string, report: Report): Field[]
       type: value.field_type,
       comment: value.field_comment,
       constant: constantText(value.field_value, [...path, 'field_value'], text),
+      hardRule: value.xvw_hard_rule,
+      isComputed: value.xvw_is_computed ?? false,
       isIgnored: value.xvw_ignored ?? false,
       mappings: targets.map((target) => readMapping(value, target, report)),
       raw,

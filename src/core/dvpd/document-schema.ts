@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { comment, flag, keyword, name, optional, wholeNumber } from './scalars';
+import { sqlTexts } from './sql-texts';
 
 // Each level is read on its own, so that one bad entry does not hide the problems of the others.
 // `json-schema.ts` nests the levels for the editor.
@@ -68,6 +69,7 @@ export const rootSchema = z.object({
   data_vault_model: entries.describe('The tables that this pipeline loads, by schema.'),
   deletion_detection_rules: optional(z.unknown(), 'How deleted rows are noticed.'),
   xvw_sequence_field: sequenceField,
+  xvw_persistent_stage: optional(flag, 'Keeps every delivery, so that the vault can be rebuilt.'),
   xvw_source_schema: optional(name, 'The schema that the source was imported from.'),
   xvw_source_table: optional(name, 'The name that the source was imported under.'),
   xvw_primary_key: optional(fieldNames, 'The primary key that the source declares.'),
@@ -90,6 +92,7 @@ export const extractionSchema = z.object({
     name,
     'The table or view that a load reads, instead of a landing table.',
   ),
+  xvw_query: optional(sqlTexts, 'A SELECT over the vault that a load reads, instead of a table.'),
   xvw_sequence_field: sequenceField,
 });
 
@@ -107,6 +110,12 @@ export const fieldSchema = z.object({
   needs_encryption: optional(flag, 'Makes the field personal. Vaultwright does not encrypt it.'),
   targets: entries.describe('The columns that this field is loaded into.'),
   xvw_personal: optional(flag, 'The field holds personal data, which an erasure removes.'),
+  xvw_hard_rule: optional(
+    sqlTexts,
+    'A SQL expression over the delivered row that gives the value.',
+  ),
+  xvw_result_type: optional(text, 'The type of the hard rule’s result. Default: the field type.'),
+  xvw_is_computed: optional(flag, 'The field is not delivered: its hard rule computes it.'),
   xvw_ignored: optional(flag, 'The field is left out of the vault on purpose.'),
   xvw_not_null: optional(flag, 'The source declares that the field is never NULL.'),
   xvw_date_order: optional(
@@ -198,6 +207,7 @@ export const tableSchema = z.object({
     name,
     'The role that an effectivity satellite follows; * is all.',
   ),
+  xvw_is_counter: optional(flag, 'The satellite books +1 and −1 as rows of its link come and go.'),
   xvw_sequence_field: sequenceField,
 });
 

@@ -6,6 +6,9 @@ import type { Vault, VaultTable } from '../model/vault';
 import { parseDataType } from '../sql/data-type';
 import { name, typeName } from '../sql/fragment';
 import type { Statement } from '../sql/statement';
+import { persistentStageDdl } from '../staging/delivery';
+import { hardRules } from '../staging/hard-rules';
+import { isPersistent, PERSISTENT_SCHEMA } from '../staging/persistent-stage';
 import { sequenceTableDdl } from './change-feed';
 import { conventionsOf, typeOf } from './conventions';
 import { logTablesDdl } from './load-log';
@@ -79,6 +82,7 @@ export function pipelinesDdl(
   const schemas = [
     META_SCHEMA,
     ...landed.map(() => LANDING_SCHEMA),
+    ...pipelines.filter(isPersistent).map(() => PERSISTENT_SCHEMA),
     ...pipelines.flatMap((pipeline) => stageTable(pipeline).parts.slice(0, 1)),
     ...tables.map((table) => table.schema),
   ];
@@ -87,6 +91,7 @@ export function pipelinesDdl(
     ...dialect.session.setUp(needsOf(pipelines)),
     ...logTablesDdl(dialect),
     ...landed.map(landingTable),
+    ...persistentStageDdl(pipelines),
     ...tablesDdl(vault, tables, dialect),
     ...numberedTables(pipelines).flatMap((table) => keyTableDdl(table, dialect)),
     ...pipelines.flatMap((pipeline) =>
@@ -114,6 +119,9 @@ function needsOf(pipelines: readonly Pipeline[]): Set<Need> {
   const tables = pipelines.flatMap((pipeline) => pipeline.tables);
   const typed = [
     ...pipelines.flatMap(({ fields }) => fields),
+    ...pipelines.flatMap((each) =>
+      [...hardRules(each).values()].map((rule) => ({ type: rule.resultType })),
+    ),
     ...tables.flatMap(({ dataColumns }) => dataColumns),
   ];
   const needs = new Set<Need>();

@@ -7,6 +7,7 @@ import { type Entry, readEntries } from '../dvpd/read-entry';
 import { flag } from '../dvpd/scalars';
 import { type JsonPath, valueAt } from '../json/json-value';
 import { isError, type Problem, Report } from '../problem';
+import { isCounter } from '../staging/counters';
 import { quoted, suggestion } from '../wording';
 import { findPartition, type Partition } from './partitions';
 
@@ -89,6 +90,11 @@ export const loadRules: (pipeline: Pipeline) => LoadRules = memoize((pipeline) =
   const rules = readEntries(deletionRuleSchema, list, [RULES], report);
   readSequences(rules, reading);
   for (const rule of rules) readRule(rule, reading);
+  // Counter records compare whole extracts, with or without a rule that narrows them.
+  for (const { absence } of pipeline.tables.filter(isCounter).map(reading.of)) {
+    if (absence.length === 0)
+      absence.push({ partition: undefined, presence: undefined, mostDeletedShare: undefined });
+  }
   return { of: reading.of, problems: report.problems.filter(isError) };
 });
 
@@ -169,7 +175,7 @@ function causeOfRefusal(table: Table, isEvent: boolean): string | undefined {
       : undefined;
   }
   if (table.stereotype !== 'sat') return 'keeps its keys for ever. Name a satellite of it instead.';
-  const canRecord = table.hasDeletionFlag || (table.isEnddated && !isEvent);
+  const canRecord = table.hasDeletionFlag || ((table.isEnddated || isCounter(table)) && !isEvent);
   return canRecord ? undefined : 'cannot record a deletion. Set "has_deletion_flag" on it.';
 }
 

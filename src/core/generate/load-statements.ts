@@ -4,6 +4,9 @@ import type { Pipeline } from '../compiler/pipeline';
 import type { Dialect } from '../dialects/dialect';
 import { onlyIf, type Sql, workName } from '../sql/fragment';
 import { notExists, type Statement } from '../sql/statement';
+import { counterColumn } from '../staging/counters';
+import { type LoadKind, receiveDelivery } from '../staging/delivery';
+import { loadCounter } from '../staging/load-counter';
 import { RUN_TABLE } from './constants';
 import { loadKeys } from './load-keys';
 import { keepRejects, recordRun, startRun, type TableLoads } from './load-log';
@@ -22,8 +25,12 @@ function loadTable(context: LoadContext): TableLoad {
     case 'hub':
     case 'lnk':
       return loadKeys({ ...context, table });
-    case 'sat':
-      return loadSatellite({ ...context, table });
+    case 'sat': {
+      const counter = counterColumn(table);
+      return counter
+        ? loadCounter({ ...context, table }, counter)
+        : loadSatellite({ ...context, table });
+    }
     case 'ref':
       return loadReference({ ...context, table });
   }
@@ -34,6 +41,7 @@ export function loadStatements(
   pipeline: Pipeline,
   dialect: Dialect,
   stage = new Stage(pipeline, dialect),
+  kind: LoadKind = 'load',
 ): Statement[] {
   const { session } = dialect;
   const run = { pipeline, dialect, stage };
@@ -53,6 +61,7 @@ export function loadStatements(
     ],
   );
   const rejects = keepRejects(run, loads);
+  const received = receiveDelivery(pipeline, dialect, kind);
   const staged = staging(run);
   const keepsHistory = ([table]: TableLoads[number]): boolean => 'isEnddated' in table;
   const histories = loads.filter(keepsHistory);
@@ -74,6 +83,7 @@ export function loadStatements(
       'Wait for other loads of this stage and these histories, so that load dates stay in order',
     ),
     ...startRun(run),
+    ...received.prepare,
     ...staged.prepare,
     ...onlyIf(
       loads.some(([table]) => deletesAbsent(table)),
@@ -101,6 +111,7 @@ export function loadStatements(
       ...(session.spendLoadId ? [session.spendLoadId(RUN_TABLE)] : []),
       ...session.beginWrites,
     ]),
+    ...received.write,
     ...staged.write,
     ...inWriteOrder.flatMap(([, load]) => load.write),
     ...rejects,

@@ -6,6 +6,8 @@ import type { Pipeline } from '../compiler/pipeline';
 import { META_SCHEMA } from '../dialects/dialect';
 import { valueAt } from '../json/json-value';
 import { type Name, name } from '../sql/fragment';
+import { isDelivered } from '../staging/hard-rules';
+import { sourceQueryOf } from '../staging/source-query';
 
 export const LANDING_SCHEMA = 'landing';
 export const LOADS_TABLE = name(META_SCHEMA, 'loads');
@@ -76,10 +78,12 @@ function extractionSetting(pipeline: Outline, key: string): string | undefined {
 }
 
 export function hasLandingTable(pipeline: Outline): boolean {
-  return extractionSetting(pipeline, 'source_object_name') === undefined;
+  return (
+    extractionSetting(pipeline, 'source_object_name') === undefined && !sourceQueryOf(pipeline)
+  );
 }
 
-/** What a load reads. A long pipeline name is cut where PostgreSQL would cut it. */
+/** What a load reads, unless it has a source query. A long pipeline name is cut where PostgreSQL would cut it. */
 export function sourceTable(pipeline: Outline): Name {
   const object = extractionSetting(pipeline, 'source_object_name');
   const schema = extractionSetting(pipeline, 'source_object_schema');
@@ -112,7 +116,7 @@ export function keyTable(owner: Table): Name {
 /** The column of each delivered field, in order. Fields that differ only in case get a suffix. */
 export const sourceColumns: (pipeline: Pipeline) => ReadonlyMap<Field, string> = memoize(
   (pipeline) => {
-    const delivered = pipeline.fields.filter((field) => field.constant === undefined);
+    const delivered = pipeline.fields.filter(isDelivered);
     const namesakes = groupBy(delivered, (field) => field.name.toLowerCase());
     return new Map(
       delivered.map((field) => {

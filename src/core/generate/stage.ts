@@ -28,6 +28,8 @@ import {
 import { printSql } from '../sql/printer';
 import { type NamedQuery, type Statement, select } from '../sql/statement';
 import { TEXT } from '../sql/type-fit';
+import { deliveredTable } from '../staging/delivery';
+import { hardRules } from '../staging/hard-rules';
 import { constantValue } from './constants';
 import { conventionsOf, EXACT_RULES, typeOf } from './conventions';
 import { asKey, convert, isOutOfRange } from './conversion';
@@ -41,8 +43,15 @@ import {
   valueText,
 } from './hash-sql';
 import { keyModeOf, NO_BUSINESS_KEY } from './key-modes';
-import { nameGiver, sourceColumns, sourceTable, stageTable, WORK_PREFIX } from './names';
-import { defectOf, deliveredValue, readColumn, sourceColumn } from './source-fields';
+import { nameGiver, sourceColumns, stageTable, WORK_PREFIX } from './names';
+import {
+  asDelivered,
+  defectOf,
+  deliveredValue,
+  readColumn,
+  ruleLayers,
+  sourceColumn,
+} from './source-fields';
 import { ghostKey } from './technical-columns';
 
 interface StagedValue extends TypedValue {
@@ -89,11 +98,12 @@ export class Stage {
     );
   }
 
-  /** A field as it was delivered. */
+  /** A field as it was delivered, or the result of its hard rule. */
   field(field: Field, relation = MAIN_RELATION): TypedValue {
     const { pipeline, dialect } = this;
     if (field.constant !== undefined) return constantValue(field.constant, relation, dialect);
     this.readFields.add(field);
+    for (const read of hardRules(pipeline).get(field)?.reads ?? []) this.readFields.add(read);
     return deliveredValue(pipeline, field, dialect);
   }
 
@@ -102,8 +112,9 @@ export class Stage {
     return field.constant === undefined ? defectOf(this.pipeline, field, this.dialect) : undefined;
   }
 
-  /** The text of a delivered field, even where that has a defect. */
-  deliveredText(field: Field): Sql {
+  /** The text of a delivered field, before its hard rule, and even where it has a defect. */
+  deliveredText(ruled: Field): Sql {
+    const field = asDelivered(ruled);
     const exact = this.exactText(this.field(field));
     const defect = this.defect(field);
     if (!defect) return exact;
@@ -211,18 +222,20 @@ export class Stage {
       sql`*`,
       ...[...this.columns[layer]].map(([column, value]) => aliased(value, column)),
     ];
+    const rules = ruleLayers(this.pipeline, this.readFields, this.dialect, sql`xvw_delivery`);
     const layers: NamedQuery[] = [
       {
         name: `${WORK_PREFIX}delivery`,
         query: select({
           columns: fields.length > 0 ? fields : [sql`1 AS xvw_row`],
-          from: sql`${sourceTable(this.pipeline)} AS xvw_source`,
+          from: sql`${deliveredTable(this.pipeline)} AS xvw_source`,
         }),
       },
+      ...rules.layers,
       {
         name: `${WORK_PREFIX}typed`,
         comment: 'Keys trimmed, and values in the types of their columns',
-        query: select({ columns: columnsOf('typed'), from: sql`xvw_delivery` }),
+        query: select({ columns: columnsOf('typed'), from: rules.last }),
       },
     ];
     const query = select({ with: layers, columns: columnsOf('hashed'), from: sql`xvw_typed` });

@@ -6,6 +6,7 @@ import { cast, name, onlyIf, type Sql, sql, text, typeName } from '../sql/fragme
 import { literal } from '../sql/literal';
 import { insert, notExists, type Statement } from '../sql/statement';
 import { spells, TIMESTAMP } from '../sql/type-fit';
+import { isCounter } from '../staging/counters';
 import { conventionsOf, filledHash, typeOf } from './conventions';
 import { hashLiteral } from './hash-sql';
 import { shortened, tableName } from './names';
@@ -99,7 +100,7 @@ function ghostRows(table: Table, dialect: Dialect): Statement[] {
       ...hashes,
       ...new TechnicalColumns(table, dialect).values(origin),
       ...onlyIf(
-        ghost === 'missingKey',
+        ghost === 'missingKey' && !isCounter(table),
         ...table.dataColumns.flatMap((column) => missingContent(table, column)),
       ),
     ];

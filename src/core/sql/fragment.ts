@@ -9,10 +9,22 @@ export interface Name {
   readonly isWork?: boolean;
 }
 
-/** A piece of SQL. A user's text gets in only as a name or a literal, which the printer quotes. */
+/** A hard rule or a source query. Only `userSql` makes one, and it is printed in parentheses. */
+export interface UserSql {
+  readonly kind: 'user';
+  readonly lines: readonly string[];
+  /** A leading WITH taken apart, for an engine that cannot nest one. */
+  readonly parts?: {
+    readonly named: readonly (readonly [name: string, query: UserSql])[];
+    readonly body: UserSql;
+  };
+}
+
+/** A piece of SQL. A user's text gets in as a name or a literal, which the printer quotes. */
 export type Sql =
   | { readonly kind: 'fragment'; readonly code: readonly string[]; readonly values: readonly Sql[] }
   | Name
+  | UserSql
   | { readonly kind: 'text'; readonly value: string }
   /** SQL as a literal, for a command that takes its SQL as text. */
   | { readonly kind: 'code'; readonly inner: Sql }

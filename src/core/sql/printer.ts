@@ -40,6 +40,8 @@ export function printSql(node: Sql, dialect: Dialect): string {
         .join('.');
     case 'text':
       return dialect.quoteText(node.value);
+    case 'user':
+      return node.lines.length === 1 ? `(${node.lines[0]})` : `(\n  ${node.lines.join('\n  ')}\n)`;
     case 'code':
       return `N'${printSql(node.inner, dialect).replaceAll("'", "''")}'`;
     case 'number':

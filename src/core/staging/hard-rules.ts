@@ -1,0 +1,57 @@
+import { memoize } from '../collections';
+import type { Field, Outline } from '../compiler/outline';
+import { plainText, type SqlTexts, variantsOf } from '../dvpd/sql-texts';
+import { parseDataType } from '../sql/data-type';
+import { folded, sqlNames } from './sql-names';
+
+export const HARD_RULE = 'xvw_hard_rule';
+export const RESULT_TYPE = 'xvw_result_type';
+export const IS_COMPUTED = 'xvw_is_computed';
+
+/** An expression over the delivered row, whose result takes the place of the field's value. */
+export interface HardRule {
+  readonly texts: SqlTexts;
+  /** The plain text, for showing. */
+  readonly text: string;
+  /** The delivered fields that any of the texts reads, in the order of the source. */
+  readonly reads: readonly Field[];
+  readonly resultType: string;
+}
+
+export function isDelivered(field: Field): boolean {
+  return field.constant === undefined && !field.isComputed;
+}
+
+/** A whole number that goes into a text is mostly given a prefix, and its own text is exact. */
+function resultTypeOf({ raw, type, mappings }: Field): string {
+  const declared = raw[RESULT_TYPE];
+  if (typeof declared === 'string') return declared;
+  const becomesText =
+    parseDataType(type)?.kind === 'integer' &&
+    mappings.some(({ column }) => column && parseDataType(column.type)?.kind === 'text');
+  return becomesText ? 'TEXT' : type;
+}
+
+export const hardRules: (outline: Outline) => ReadonlyMap<Field, HardRule> = memoize((outline) => {
+  const rules = new Map<Field, HardRule>();
+  for (const field of outline.fields) {
+    const texts = field.hardRule;
+    if (!texts) continue;
+    const named = new Set(
+      variantsOf(texts).flatMap(([variant, text]) =>
+        sqlNames(text, variant).columns.flatMap(({ qualifiers, token }) =>
+          folded(qualifiers[0] ?? token),
+        ),
+      ),
+    );
+    const reads = outline.fields.filter(
+      (each) => named.has(each.name.toLowerCase()) && isDelivered(each),
+    );
+    rules.set(field, { texts, text: plainText(texts), reads, resultType: resultTypeOf(field) });
+  }
+  return rules;
+});
+
+export function hardRuleOf(outline: Outline, field: Field): HardRule | undefined {
+  return hardRules(outline).get(field);
+}
