@@ -6,6 +6,7 @@ import { mappingCommands } from '../features/mapping/mapping-commands';
 import { baselineCommands } from '../features/migrate/baseline-commands';
 import { CommandPalette } from '../features/palette/command-palette';
 import { KeysHelp } from '../features/palette/keys-help';
+import { privacyCommands } from '../features/privacy/privacy-commands';
 import { problemCommands } from '../features/problems/problem-commands';
 import { exportCommands } from '../features/projects/export-commands';
 import { viewCommands } from '../features/projects/view-commands';
@@ -43,6 +44,7 @@ export const workspaceCommands: readonly Command[] = [
   ...sourceCommands,
   ...proposeCommands,
   ...editCommands,
+  ...privacyCommands,
   ...problemCommands,
   ...runCommands,
   ...canvasCommands,

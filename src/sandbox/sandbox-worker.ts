@@ -49,6 +49,7 @@ const service = {
     inTurn((open) => open.load(delivery, siblings, watch).catch(toRefusal)),
   counts: (added: Added) => inTurn((open) => open.counts(added)),
   check: (watch: Watcher) => inTurn((open) => open.check(watch)),
+  metrics: () => inTurn((open) => open.metrics()),
   query: (text: string) => inTurn((open) => open.query(text)),
   openTable: (id: string, filter: string) => inTurn((open) => open.browser.open(id, filter)),
   page: (offset: number, count: number) => inTurn((open) => open.browser.page(offset, count)),

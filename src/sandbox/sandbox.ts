@@ -18,6 +18,7 @@ import { explainHash } from './explain-hash';
 import { holdBackSets } from './held-back-rows';
 import { columnDefinitions, keepDelivery, type Load, SANDBOX_SCHEMA } from './kept-delivery';
 import { logHeldBackRows, rejectCounts } from './load-log';
+import { type Metrics, readMetrics } from './metrics';
 import type { CheckResult, HashedText, LoadReport, RowCount, Timeline, Watcher } from './reports';
 import { beginLoad, causeOf } from './run-load';
 import { isGhost, loadDateOf, stored, timestamp } from './stored-columns';
@@ -167,6 +168,10 @@ export class Sandbox {
       rows: rows.slice(0, MOST_CONSOLE_ROWS),
       isCut: rows.length > MOST_CONSOLE_ROWS,
     };
+  }
+
+  metrics(): Promise<Metrics> {
+    return readMetrics(this.database);
   }
 
   timeline(hub: string, hash: string): Promise<Timeline> {

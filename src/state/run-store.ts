@@ -5,7 +5,7 @@ import type { Refusal } from '../sandbox/sandbox-worker';
 
 export type { RowCount };
 
-export type RunView = 'loads' | 'tables' | 'checks' | 'console';
+export type RunView = 'loads' | 'tables' | 'checks' | 'metrics' | 'console';
 
 /** What the embedded database holds. It is no part of the project, and a reload empties it. */
 export interface RunResults {

@@ -1,6 +1,7 @@
 import { memoize } from '../collections';
 import { hashedColumns, isKeyPart } from '../compiler/columns';
 import type { DataColumn, Table } from '../compiler/outline';
+import { personalColumns } from '../model/personal';
 import type { VaultTable } from '../model/vault';
 import type { Detail } from '../project/diagram';
 import { canonicalType } from '../sql/data-type';
@@ -18,6 +19,7 @@ export interface CardRow {
   readonly label: string;
   readonly type: string;
   readonly role: 'hash' | 'parent' | 'key' | 'content' | 'untracked';
+  readonly isPersonal?: boolean;
 }
 
 export interface Card extends Size {
@@ -31,11 +33,12 @@ export interface Card extends Size {
 /** The Mapping view shows every column, however many. */
 export type CardDetail = Detail | 'complete';
 
-function dataRow(column: DataColumn): CardRow {
+function dataRow(subject: VaultTable, column: DataColumn): CardRow {
   const isKey = isKeyPart(column) || column.isMultiActiveKey;
   const role = isKey ? 'key' : column.class === 'content' ? 'content' : 'untracked';
   const type = canonicalType(column.type).toLowerCase();
-  return { name: column.name, label: column.name.toLowerCase(), type, role };
+  const isPersonal = personalColumns(subject).has(column.name);
+  return { name: column.name, label: column.name.toLowerCase(), type, role, isPersonal };
 }
 
 function hashRow(name: string, role: 'hash' | 'parent'): CardRow {
@@ -72,14 +75,17 @@ function buildCard(subject: VaultTable, detail: CardDetail): Card {
     return { keyRows: [], bodyRows: [], footnote: undefined, width, height: HEADER_HEIGHT };
   const keyRows =
     'keyColumn' in table
-      ? [hashRow(table.keyColumn, 'hash'), ...hashedColumns(table).map(dataRow)]
+      ? [
+          hashRow(table.keyColumn, 'hash'),
+          ...hashedColumns(table).map((column) => dataRow(subject, column)),
+        ]
       : [];
   const parents =
     table.stereotype === 'lnk' ? table.parents.map(({ column }) => hashRow(column, 'parent')) : [];
   const content = table.dataColumns
     .filter((column) => !isKeyPart(column))
     .sort((a, b) => a.positionPriority - b.positionPriority)
-    .map(dataRow);
+    .map((column) => dataRow(subject, column));
   const isLong = detail === 'all' && content.length > MOST_ROWS;
   const shown =
     detail === 'keys'

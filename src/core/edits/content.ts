@@ -16,7 +16,7 @@ import type { Project } from '../project/project';
 import { listed, quoted } from '../wording';
 import { priorityKey } from './columns';
 import { addDraft, declare, type NewTable, newTableId, withdraw } from './declare';
-import { coverByRules } from './deletion-rules';
+import { coverByRules, coverLike } from './deletion-rules';
 import {
   chain,
   columnOf,
@@ -162,7 +162,11 @@ export function newSatellite(
   const joined = about?.toLowerCase().includes(subject) ? about : `${subject}_${about}`;
   return {
     stereotype: 'sat',
-    name: suggestName(project, 'satellite', repeats ? subject : joined),
+    name: suggestName(
+      project,
+      properties?.is_multiactive ? 'multi_active' : 'satellite',
+      repeats ? subject : joined,
+    ),
     schema: parent.schema,
     properties: { satellite_parent_table: parent.name, ...properties },
   };
@@ -207,7 +211,12 @@ function leavingMappings(table: Table, columns: readonly string[]): Mapping[] {
 }
 
 /** Moves columns to a sibling satellite, in every document that loads them. */
-export function moveColumns(fromId: string, columns: readonly string[], toId: string): Edit {
+export function moveColumns(
+  fromId: string,
+  columns: readonly string[],
+  toId: string,
+  cover: typeof coverLike = coverByRules,
+): Edit {
   return (project) => {
     const { table: target } = vaultTable(project, toId);
     const source = vaultTable(project, fromId);
@@ -241,7 +250,7 @@ export function moveColumns(fromId: string, columns: readonly string[], toId: st
           );
           const isEmptied = table.dataColumns.every((column) => columns.includes(column.name));
           return chain(
-            isNew ? coverByRules(file, target.name) : chain(),
+            isNew ? cover(file, target.name, table.name) : chain(),
             isEmptied ? withdraw(file, new Set([fromId])) : chain(),
           )(moved);
         },
@@ -250,11 +259,30 @@ export function moveColumns(fromId: string, columns: readonly string[], toId: st
   };
 }
 
-/** Moves columns into a new satellite of the same parent, with the same settings. */
+/** Feeds columns of a satellite into a sibling as well. */
+function shareColumns(fromId: string, columns: readonly string[], to: string): Edit {
+  return (project) =>
+    editFiles(
+      project,
+      entriesOf(vaultTable(project, fromId)).flatMap(({ file, table }) =>
+        leavingMappings(table, columns).map(({ path, raw }) => ({
+          file,
+          path: path.slice(0, -1),
+          append: { ...raw, table_name: to },
+        })),
+      ),
+    );
+}
+
+/**
+ * Moves columns into a new satellite of the same parent, with the same settings. Both get the
+ * `shared` columns.
+ */
 export function splitSatellite(
   project: Project,
   id: string,
   columns: readonly string[],
+  { about, shared = [] }: { about?: string; shared?: readonly string[] } = {},
 ): { edit: Edit; table: NewTable } {
   const { table } = vaultTable(project, id);
   if (table.stereotype !== 'sat') throw new InputError('Only a satellite can be split.');
@@ -264,11 +292,15 @@ export function splitSatellite(
     diff_hash_column_name: _hash,
     ...settings
   } = table.raw;
-  const about = columnOf(table, columns[0] ?? '').name.toLowerCase();
-  const sibling = newSatellite(project, table.parent.id, about, settings);
+  const first = columnOf(table, columns[0] ?? '').name.toLowerCase();
+  const sibling = newSatellite(project, table.parent.id, about ?? first, settings);
   return {
     table: sibling,
-    edit: chain(addDraft(sibling), moveColumns(id, columns, newTableId(sibling))),
+    edit: chain(
+      addDraft(sibling),
+      moveColumns(id, columns, newTableId(sibling), coverLike),
+      shared.length > 0 ? shareColumns(id, shared, sibling.name) : chain(),
+    ),
   };
 }
 

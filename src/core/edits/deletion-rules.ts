@@ -104,6 +104,24 @@ export function coverByRules(file: string, name: string): Edit {
   };
 }
 
+/** A satellite that is split off notices deletions by exactly the rules of the one that it came from. */
+export function coverLike(file: string, name: string, origin: string): Edit {
+  return (project) => {
+    const outline = outlineOf(project, file);
+    const moved = outline.fields
+      .filter(({ mappings }) => mappings.some(({ table }) => table === name))
+      .map((field) => field.name);
+    const edits = deletionRules(outline).flatMap(({ raw, path }) => {
+      const narrowing = [...namesIn(raw, 'partitioning_fields'), ...namesIn(raw, 'key_fields')];
+      const isOnPath = narrowing.some((field) => moved.includes(field));
+      return ['tables_to_cleanup', ...(isOnPath ? ['join_path'] : [])]
+        .filter((key) => namesIn(raw, key).some((table) => table.toLowerCase() === origin))
+        .map((key) => ({ file, path: [...path, key], append: name }));
+    });
+    return editFiles(project, edits);
+  };
+}
+
 /** Takes tables out of the rules. A rule with no table left goes too. */
 export function dropFromRules(outline: Outline, tables: ReadonlySet<string>): JsonEdit[] {
   const paths = deletionRules(outline).flatMap(({ raw, path }): JsonPath[] => {

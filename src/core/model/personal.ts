@@ -8,14 +8,16 @@ export const PERSONAL_KEY = 'xvw_personal';
 export const NOT_ENCRYPTED =
   'Vaultwright does not encrypt: personal values are stored in the clear.';
 
+const isSet = (value: unknown): boolean =>
+  value !== undefined && flag.safeParse(value).data === true;
+
 /** DVPD's own keyword. It makes the field personal, and nothing more. */
 export function needsEncryption({ raw }: Field): boolean {
-  return raw.needs_encryption !== undefined && flag.safeParse(raw.needs_encryption).data === true;
+  return isSet(raw.needs_encryption);
 }
 
 export function isMarkedPersonal(field: Field): boolean {
-  const marker = field.raw[PERSONAL_KEY];
-  return (marker !== undefined && flag.safeParse(marker).data === true) || needsEncryption(field);
+  return isSet(field.raw[PERSONAL_KEY]) || needsEncryption(field);
 }
 
 const markedFields = memoize(
@@ -43,4 +45,11 @@ export function personalFields(vault: Vault, outline: Outline): Field[] {
     }),
   );
   return outline.fields.filter((field) => isMarkedPersonal(field) || feeding.has(field.name));
+}
+
+/** Whether the rows of a link's parent belong to whoever its other parents are, in any document. */
+export function isDependent({ table, declarations }: VaultTable, position: number): boolean {
+  return [table, ...declarations.map((each) => each.table)].some(
+    (link) => link.stereotype === 'lnk' && isSet(link.parents[position]?.raw?.xvw_is_dependent),
+  );
 }

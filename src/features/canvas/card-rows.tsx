@@ -1,4 +1,4 @@
-import { CornerUpLeft, Hash, KeyRound } from 'lucide-react';
+import { CornerUpLeft, Hash, KeyRound, ShieldUser } from 'lucide-react';
 import type { MouseEvent, ReactNode } from 'react';
 import type { CardRow } from '../../core/diagram/card';
 import type { SceneTable } from '../../core/diagram/scene';
@@ -44,7 +44,7 @@ export function CardRows({ subject: { id, table, card } }: { subject: SceneTable
   const isMovable = table.stereotype === 'sat';
   return (
     <div className="card-rows">
-      {rows.map(({ name, label, type, role }) => (
+      {rows.map(({ name, label, type, role, isPersonal }) => (
         <div
           key={name}
           className={`card-row ${role}`}
@@ -62,6 +62,11 @@ export function CardRows({ subject: { id, table, card } }: { subject: SceneTable
           >
             {label}
           </button>
+          {isPersonal && (
+            <span className="card-row-personal" role="img" aria-label="Personal" title="Personal">
+              <ShieldUser />
+            </span>
+          )}
           <span className="card-row-type">{type}</span>
         </div>
       ))}

@@ -5,9 +5,11 @@ import type { DataColumn, Table } from '../../core/compiler/outline';
 import { targetSchema } from '../../core/dvpd/document-schema';
 import { setColumnProperty } from '../../core/edits/columns';
 import { chain } from '../../core/edits/edit';
+import { markColumns } from '../../core/edits/personal';
 import { unmap } from '../../core/edits/unmap';
+import { personalColumns } from '../../core/model/personal';
 import { counted, listed } from '../../core/wording';
-import { applyChange, applyDeletion } from '../../state/apply-edit';
+import { applyChange, applyDeletion, applyEdit } from '../../state/apply-edit';
 import { goTo } from '../../state/canvas-scene';
 import { runCommand } from '../../state/commands';
 import { selectFields } from '../../state/field-selection';
@@ -18,7 +20,8 @@ import { Button, IconButton } from '../../ui/button';
 import { Property, Section } from '../../ui/property';
 import { DvpdProperty, TYPE_LIST } from './dvpd-property';
 import { Extensions } from './extensions-section';
-import { InspectorFrame, ListRow } from './inspector-frame';
+import { CommandList, InspectorFrame, ListRow } from './inspector-frame';
+import { PersonalCheckbox } from './privacy-section';
 
 const DIRECTIONS = [
   { value: 'asc', label: 'Ascending' },
@@ -61,6 +64,7 @@ function DataColumnProperties({ table, column }: { table: Table; column: DataCol
   const set = (key: string, value: unknown): ReturnType<typeof setColumnProperty> =>
     setColumnProperty(table.id, column.name, key, value);
   const of = { schema: targetSchema, raw: column.mappings[0].raw, set };
+  const subject = useProject(({ vault }) => vault.tables.get(table.id));
   const hasKey = 'keyColumn' in table;
   const isMultiActive = table.stereotype === 'sat' && table.isMultiActive;
   const keepOutOfKey = (isSet: unknown): void =>
@@ -87,6 +91,12 @@ function DataColumnProperties({ table, column }: { table: Table; column: DataCol
           label="Description"
           placeholder={column.comment}
           isMultiline
+        />
+        <PersonalCheckbox
+          checked={subject !== undefined && personalColumns(subject).has(column.name)}
+          onChange={(isSet) =>
+            applyEdit('Change “Personal”', markColumns(table.id, [column.name], isSet))
+          }
         />
         {hasKey && (
           <DvpdProperty
@@ -200,6 +210,7 @@ export function ColumnInspector({
           onChange={(typed) => renameColumnTo(table.id, name, String(typed))}
         />
       )}
+      {other && <CommandList ids={['mark-personal', 'unmark-personal']} />}
       {table.stereotype === 'sat' && (
         <div>
           <Button onClick={() => runCommand('map-satellite')}>Split or move</Button>

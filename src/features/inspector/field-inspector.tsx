@@ -4,10 +4,12 @@ import type { Field, Mapping, Outline } from '../../core/compiler/outline';
 import { fieldSchema, targetSchema } from '../../core/dvpd/document-schema';
 import { mapAsKeyHash } from '../../core/edits/content';
 import { setValue } from '../../core/edits/edit';
+import { markFields } from '../../core/edits/personal';
 import { retypeField } from '../../core/edits/sources';
 import { unmap } from '../../core/edits/unmap';
+import { isMarkedPersonal } from '../../core/model/personal';
 import { counted, listed } from '../../core/wording';
-import { applyChange, applyDeletion } from '../../state/apply-edit';
+import { applyChange, applyDeletion, applyEdit } from '../../state/apply-edit';
 import { goTo } from '../../state/canvas-scene';
 import { useProject } from '../../state/project-store';
 import { renameFieldTo } from '../../state/renames';
@@ -18,6 +20,7 @@ import { Property, Section } from '../../ui/property';
 import { DvpdProperty, TYPE_LIST } from './dvpd-property';
 import { Extensions } from './extensions-section';
 import { CommandList, InspectorFrame, ListRow } from './inspector-frame';
+import { PersonalCheckbox } from './privacy-section';
 import { ProfileSection } from './profile-section';
 
 const ACTIONS = ['map-hub', 'map-link', 'map-satellite', 'ignore', 'unmap'];
@@ -123,7 +126,7 @@ export function FieldInspector({
         }
       >
         <Section title="Drag them onto the canvas, or">
-          <CommandList ids={ACTIONS} />
+          <CommandList ids={[...ACTIONS, 'mark-personal', 'unmark-personal']} />
         </Section>
       </InspectorFrame>
     );
@@ -152,6 +155,10 @@ export function FieldInspector({
         />
       </div>
       <DvpdProperty of={of} name="field_comment" label="Description" isMultiline />
+      <PersonalCheckbox
+        checked={isMarkedPersonal(field)}
+        onChange={(isSet) => applyEdit('Change “Personal”', markFields(file, [field.name], isSet))}
+      />
     </>
   );
   return (
@@ -169,13 +176,7 @@ export function FieldInspector({
       <ProfileSection file={file} field={field.name} />
       <Section title="Advanced" isFolded>
         <DvpdProperty of={of} name="field_value" label="Constant value" />
-        <DvpdProperty
-          of={of}
-          name="needs_encryption"
-          label="Needs encryption"
-          help="Vaultwright does not encrypt, so it writes no SQL for this source while this is set."
-          fallback={false}
-        />
+        <DvpdProperty of={of} name="needs_encryption" label="Needs encryption" fallback={false} />
         <AdvancedMapping outline={outline} field={field} />
         <Extensions of={of} />
       </Section>

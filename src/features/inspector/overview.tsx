@@ -7,6 +7,7 @@ import { useProject } from '../../state/project-store';
 import { Glyph } from '../../ui/glyph';
 import { Section } from '../../ui/property';
 import { CommandList, InspectorFrame } from './inspector-frame';
+import { SubjectAreaSection } from './subject-area-section';
 
 const NOUNS = { hub: 'hub', lnk: 'link', sat: 'satellite', ref: 'reference' };
 
@@ -29,6 +30,7 @@ export function Overview(): ReactNode {
           </ul>
           <p className="muted">Select a table, a column or a source to edit it here.</p>
         </div>
+        <SubjectAreaSection />
         <Section title="Next steps">
           <CommandList
             ids={[

@@ -26,6 +26,8 @@ import { Extensions } from './extensions-section';
 import { HistorySection } from './history-section';
 import { InspectorFrame, ListRow } from './inspector-frame';
 import { LinkSection } from './link-section';
+import { PrivacySection } from './privacy-section';
+import { AreasOfTable } from './subject-area-section';
 
 const DRAFT_ADVICE = {
   hub: 'A draft. Drag a source’s business key column onto it.',
@@ -188,7 +190,9 @@ export function TableInspector({ subject }: { subject: VaultTable }): ReactNode 
           </ul>
         </Section>
       )}
+      <PrivacySection subject={subject} />
       <SourcesSection subject={subject} />
+      <AreasOfTable id={id} />
       <Section title="Advanced" isFolded>
         {'keyColumn' in table && (
           <DvpdProperty

@@ -8,6 +8,7 @@ import { EmptyState } from '../../ui/empty-state';
 import { ChecksView } from './checks-view';
 import { ConsoleView } from './console-view';
 import { LoadsView } from './loads-view';
+import { MetricsView } from './metrics-view';
 import { runnablePipelines } from './planned-deliveries';
 import { RunNotices } from './run-notices';
 import { RunToolbar } from './run-toolbar';
@@ -18,6 +19,7 @@ const VIEWS: Record<RunView, ComponentType> = {
   loads: LoadsView,
   tables: TablesView,
   checks: ChecksView,
+  metrics: MetricsView,
   console: ConsoleView,
 };
 

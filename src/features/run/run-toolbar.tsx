@@ -12,6 +12,7 @@ const VIEWS: Option<RunView>[] = [
   { value: 'loads', label: 'Deliveries' },
   { value: 'tables', label: 'Tables' },
   { value: 'checks', label: 'Checks' },
+  { value: 'metrics', label: 'Metrics' },
   { value: 'console', label: 'Console' },
 ];
 const ENGINES = ENGINE_NAMES.map((value) => ({ value, label: ENGINE_LABELS[value] }));
