@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { INSERT_ONLY_CASES, UPDATING_CASES } from '../../testing/dialect-cases';
-import { hubOf, itemPipeline, pipelineOf, projectOf } from '../../testing/test-vault';
+import { fullExtract, hubOf, itemPipeline, pipelineOf, projectOf } from '../../testing/test-vault';
 import { hashedText } from '../generate/hash-text';
 import { projectScripts, setLoadDate } from '../generate/scripts';
 import { sqlProblems } from '../generate/sql-problems';
@@ -21,6 +21,13 @@ const scriptsOf = ({ document, profile }, dialect) => [
 ];
 const problemsOf = (document, dialect, profile?) =>
   sqlProblems(projectOf(document, profile).vault.pipelines[0], dialect).map(({ code }) => code);
+
+const codes = (settings, more?) =>
+  pipelineOf(
+    { code: ['TEXT', 'codes'] },
+    [{ table_name: 'codes', table_stereotype: 'ref', ...settings }],
+    more,
+  );
 
 // No test can run these two, so a change to their SQL has to be read.
 describe.each(['snowflake', 'sqlserver'])('the SQL for %s', (dialect) => {
@@ -80,11 +87,8 @@ it.each([
       colour: 'TEXT',
     }),
   ],
-  [
-    'spark',
-    'needs-update',
-    pipelineOf({ code: ['TEXT', 'codes'] }, [{ table_name: 'codes', table_stereotype: 'ref' }]),
-  ],
+  ['spark', 'needs-update', codes({ is_enddated: true })],
+  ['spark', 'needs-update', codes({}, fullExtract('codes', { partitioning_fields: ['code'] }))],
   ['databricks', 'bad-name', itemPipeline({ 'a;b': 'TEXT' })],
   ['bigquery', 'bad-name', itemPipeline({ 'a.b': 'TEXT' })],
   ['bigquery', 'bad-name', itemPipeline({ _table_suffix: 'TEXT' })],

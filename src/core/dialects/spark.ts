@@ -1,7 +1,7 @@
 import { type DataType, formatDataType } from '../sql/data-type';
-import { cast, list, name, type Sql, sql, text } from '../sql/fragment';
+import { cast, list, name, nested, type Sql, sql, text } from '../sql/fragment';
 import { literal } from '../sql/literal';
-import type { CreateTable } from '../sql/statement';
+import { type CreateTable, select } from '../sql/statement';
 import { FULL_TIMESTAMP, spellTimestampFormat } from '../sql/timestamp-format';
 import { TEXT, TIMESTAMP } from '../sql/type-fit';
 import { type Dialect, GIVEN_LOAD_DATE, META_SCHEMA, type StatementForms } from './dialect';
@@ -80,6 +80,28 @@ export function sparkForms(
     guard: (condition, message) => [sql`SELECT raise_error(${text(message)})\nWHERE ${condition}`],
   };
 }
+
+/**
+ * Writes the table anew without the rows, by way of a copy, as no query may read what it overwrites.
+ * A failure may leave the table empty, so this is only for one that a second run fills again.
+ */
+const overwriteWithout: StatementForms['delete'] = (table, where) => {
+  const rest = name(...table.parts.slice(0, -1), 'xvw_remaining_rows');
+  const query = select({
+    columns: [sql`*`],
+    from: sql`${table} AS target`,
+    where: [sql`${nested(list(where, '\n  AND '))} IS NOT TRUE`],
+  });
+  return [
+    ...parquetForms.replaceStage(rest, query),
+    sql`INSERT OVERWRITE ${table} SELECT * FROM ${rest}`,
+    sql`DROP TABLE ${rest}`,
+  ];
+};
+
+const parquetForms = sparkForms(sql`USING parquet`, ({ physical }) =>
+  physical?.format === 'orc' ? sql`USING orc` : sql`USING parquet`,
+);
 
 export const spark: Dialect = {
   name: 'spark',
@@ -160,12 +182,7 @@ export const spark: Dialect = {
   addMicroseconds: (timestamp, count) => sql`timestampadd(MICROSECOND, ${count}, ${timestamp})`,
   jsonString: (value) => sql`regexp_extract(to_json(array(${value})), '(?s)^.(.*).\\\\z')`,
 
-  forms: {
-    ...standardForms,
-    ...sparkForms(sql`USING parquet`, ({ physical }) =>
-      physical?.format === 'orc' ? sql`USING orc` : sql`USING parquet`,
-    ),
-  },
+  forms: { ...standardForms, ...parquetForms, delete: overwriteWithout },
 
   session: {
     hasTransactions: false,

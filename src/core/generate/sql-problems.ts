@@ -47,6 +47,7 @@ export const sqlProblems: (pipeline: Pipeline, dialect: DialectName) => readonly
     for (const table of pipeline.tables) {
       checks.table(table);
       checkLoad(table, pipeline, report);
+      checks.partitions(table, loadRules(pipeline).of(table).absence);
     }
     checkKeywords(pipeline, report);
     checkKeyMode(pipeline, DIALECTS[dialect], report);

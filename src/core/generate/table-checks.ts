@@ -8,6 +8,7 @@ import { type Problem, pathOf, Report } from '../problem';
 import { type DataType, parseDataType } from '../sql/data-type';
 import { quoted } from '../wording';
 import { conventionsOf } from './conventions';
+import type { AbsenceRule } from './load-rules';
 import { byteLength, hasViews, VALID_FROM, VALID_TO, WORK_PREFIX } from './names';
 
 const VIEW_SUFFIX = '_current';
@@ -109,10 +110,10 @@ export class SqlChecks {
     const refuse = (place: JsonPath, cause: string): void =>
       this.report.error('needs-update', place, `${this.label} can only insert rows, and ${cause}`);
     const own = [...table.path, 'table_name'];
-    if (table.stereotype === 'ref') {
+    if (table.stereotype === 'ref' && table.isEnddated) {
       refuse(
         own,
-        `the reference table ${quoted(table.name)} ends or removes some. Model it as a hub with a satellite.`,
+        `the reference table ${quoted(table.name)} ends some. Set "is_enddated" to false, or keep its history in a hub with a satellite.`,
       );
     } else if (table.stereotype === 'sat' && table.isEnddated) {
       refuse(
@@ -126,6 +127,14 @@ export class SqlChecks {
         `${quoted(column.name)} is updated. Remove "update_on_every_load".`,
       );
     }
+  }
+
+  /** An overwrite that fails half way would lose the partitions that no second run brings back. */
+  partitions(table: Table, rules: readonly AbsenceRule[]): void {
+    const isPartitioned = rules.length > 0 && rules.every(({ partition }) => partition);
+    if (!this.dialect.limits.isInsertOnly || table.stereotype !== 'ref' || !isPartitioned) return;
+    const message = `${this.label} can only replace the reference table ${quoted(table.name)} as a whole. Remove "partitioning_fields", or model it as a hub with a satellite.`;
+    this.report.error('needs-update', ['deletion_detection_rules'], message);
   }
 
   table(table: Table): void {
