@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { loadScript } from '../../core/generate/scripts';
 import { openEngine } from '../../sandbox/node-engines';
 import { INSERT_ONLY_CASES, UPDATING_CASES } from '../dialect-cases';
+import { mirrorLoadCases } from './mirror';
 import { expectSameLoads } from './parity';
 import { openZetaSql } from './zetasql-engine';
 
@@ -21,3 +22,6 @@ it.each(Object.entries({ ...INSERT_ONLY_CASES, ...UPDATING_CASES }))(
     );
   },
 );
+
+// BigQuery has one size of integer and one of float, so these values fit there.
+mirrorLoadCases(() => ({ postgres, other: zetaSql }), /TEXT as REAL|BIGINT as INTEGER/);

@@ -21,8 +21,8 @@ export function commandsOf(script) {
     .filter((command) => command !== '');
 }
 
-/** Gives the engine the delivery that PostgreSQL's landing table holds, and loads it. */
-export async function repeatLoad(postgres, engine, pipeline, date) {
+/** Gives the engine the delivery that PostgreSQL's landing table holds. */
+export async function deliver(postgres, engine, pipeline) {
   const dialect = DIALECTS[engine.dialect];
   const columns = [...sourceColumns(pipeline)].map(([field, column]) => ({
     value: name(column),
@@ -37,8 +37,12 @@ export async function repeatLoad(postgres, engine, pipeline, date) {
     return cast(type.isZoned ? sql`${cell} || '+00:00'` : cell, type);
   });
   await engine.deliver(printed(from, dialect.name), printed(list(values), dialect.name), rows);
-  await engine.run(setLoadDate(dialect.name, date));
-  await engine.run(loadScript(pipeline, dialect.name));
+}
+
+export async function repeatLoad(postgres, engine, pipeline, date) {
+  await deliver(postgres, engine, pipeline);
+  await engine.run(setLoadDate(engine.dialect, date));
+  await engine.run(loadScript(pipeline, engine.dialect));
 }
 
 /** Every row of the vault, of its history views and of its log, as one text each. */

@@ -11,7 +11,7 @@ import { commandsOf } from './parity';
 
 export function openSpark() {
   const home = installed('spark', 'bin/pyspark', (folder) => [
-    ...'micromamba create -y -c conda-forge pyspark=4.1 -p'.split(' '),
+    ...'micromamba create -y --override-channels -c conda-forge pyspark=4.1 -p'.split(' '),
     folder,
   ]);
   const cwd = mkdtempSync(join(tmpdir(), 'vaultwright-spark-'));

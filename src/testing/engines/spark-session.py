@@ -6,7 +6,7 @@ import sys
 from pyspark.sql import SparkSession
 
 spark = (
-    SparkSession.builder.master("local[2]")
+    SparkSession.builder.master("local[1]")
     .config("spark.driver.bindAddress", "127.0.0.1")
     .config("spark.driver.host", "127.0.0.1")
     .config("spark.driver.memory", "3g")
@@ -15,9 +15,18 @@ spark = (
     # Not UTC, so that a script which relies on the session's zone gives other rows.
     .config("spark.sql.session.timeZone", "America/New_York")
     # The tables are small: compiling and spreading a query would take longer than running it.
-    .config("spark.sql.shuffle.partitions", "2")
+    .config("spark.sql.shuffle.partitions", "1")
+    .config("spark.sql.adaptive.enabled", "false")
+    .config("spark.sql.constraintPropagation.enabled", "false")
+    .config("spark.sql.artifact.isolation.enabled", "false")
     .config("spark.sql.codegen.wholeStage", "false")
     .config("spark.sql.codegen.factoryMode", "NO_CODEGEN")
+    # Nobody reads plans, checksums or markers, and each file costs Hadoop a chmod process.
+    .config("spark.sql.ui.explainMode", "simple")
+    .config("spark.sql.maxPlanStringLength", "0")
+    .config("spark.hadoop.fs.file.impl", "org.apache.hadoop.fs.RawLocalFileSystem")
+    .config("spark.hadoop.mapreduce.fileoutputcommitter.algorithm.version", "2")
+    .config("spark.hadoop.mapreduce.fileoutputcommitter.marksuccessfuljobs", "false")
     .getOrCreate()
 )
 spark.sparkContext.setLogLevel("OFF")

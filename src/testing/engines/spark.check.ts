@@ -1,9 +1,10 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { ddlScript, loadScript, projectScripts } from '../../core/generate/scripts';
+import { loadScript, projectScripts, setLoadDate } from '../../core/generate/scripts';
 import { openEngine } from '../../sandbox/node-engines';
 import { INSERT_ONLY_CASES, UPDATING_CASES } from '../dialect-cases';
-import { itemPipeline, projectOf } from '../test-vault';
-import { expectSameLoads, expectSameVault } from './parity';
+import { changeFeed, FEED_FIELDS, projectOf, salePipeline, TestVault } from '../test-vault';
+import { mirrorLoadCases } from './mirror';
+import { commandsOf, deliver, expectSameLoads } from './parity';
 import { openSpark } from './spark-engine';
 
 let postgres: Awaited<ReturnType<typeof openEngine>>;
@@ -18,16 +19,56 @@ it.each(Object.entries(INSERT_ONLY_CASES))("gives PostgreSQL's rows for %s", asy
   await expectSameLoads(postgres, spark, each);
 });
 
-it('changes nothing for the DDL again, or for a load date that is not later', async () => {
-  const project = await expectSameLoads(postgres, spark, {
-    document: itemPipeline(),
-    deliveries: [[['1', 'A']]],
-  });
-  await spark.run(ddlScript(project, 'spark'));
-  await expect(spark.run(loadScript(project.vault.pipelines[0], 'spark'))).rejects.toThrow(
-    'not after the last one',
+mirrorLoadCases(() => ({ postgres, other: spark }));
+
+it('completes a load that failed after any of its writes', async () => {
+  const document = salePipeline(
+    { ...FEED_FIELDS, note: ['TEXT', 'notes'] },
+    {},
+    changeFeed('active'),
   );
-  await expectSameVault(postgres, spark, project);
+  document.data_vault_model[0].tables.push({
+    table_name: 'notes',
+    table_stereotype: 'ref',
+    uses_diff_hash: false,
+  });
+  // The failed run's load date stays in its rows, so only the order of the versions is compared.
+  const history = `SELECT concat_ws(' ', hk_bought, CAST(dv_is_deleted AS INT),
+      rank() OVER (PARTITION BY hk_bought ORDER BY dv_valid_from))
+    FROM vault.active_history JOIN vault.bought USING (hk_bought)
+    UNION ALL SELECT note FROM vault.notes UNION ALL SELECT reason FROM vault_meta.rejects`;
+  const deliveries = [
+    [
+      ['a', 1, 1, 'I', 'x'],
+      ['b', 1, 1, 'I', 'y'],
+    ],
+  ];
+  const project = projectOf(document);
+  const [pipeline] = project.vault.pipelines;
+  const commands = commandsOf(loadScript(pipeline, 'spark'));
+  const writes = [...commands.keys()].filter((at) =>
+    /^INSERT \w+ vault(\.|_meta\.\w+_sequence)/.test(commands[at]),
+  );
+  expect(writes).toHaveLength(7);
+  for (const last of writes) {
+    await expectSameLoads(postgres, spark, { document, deliveries });
+    const vault = new TestVault(postgres, project);
+    await vault.load(
+      [
+        ['a', 2, 2, 'U', 'y'],
+        ['a', 1, 3, 'U', 'z'],
+      ],
+      { date: '2024-04-01' },
+    );
+    await deliver(postgres, spark, pipeline);
+    await spark.run(setLoadDate('spark', '2024-04-01'));
+    await spark.run(commands.slice(0, last + 1).join(';\n'));
+    await spark.run(setLoadDate('spark', '2024-04-02'));
+    await spark.run(loadScript(pipeline, 'spark'));
+    expect((await spark.query(history)).flat().sort(), commands[last]).toEqual(
+      (await vault.column(history)).sort(),
+    );
+  }
 });
 
 it.each(Object.entries({ ...INSERT_ONLY_CASES, ...UPDATING_CASES }))(

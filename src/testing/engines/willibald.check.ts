@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { ddlScript, loadablePipelines } from '../../core/generate/scripts';
-import { openProject, withChanges } from '../../core/project/project';
+import { openProject } from '../../core/project/project';
 import { inLoadOrder } from '../../sandbox/deliveries';
 import { openEngine } from '../../sandbox/node-engines';
 import { matchSamples } from '../../sandbox/sample-layouts';
@@ -15,17 +15,13 @@ const folder = sharedFolder('willibald');
 it.skipIf(!folder)(
   "gives PostgreSQL's rows for the insert-only Willibald vault on Spark",
   async () => {
-    const whole = openProject(exampleFiles('willibald'));
-    const loadable = loadablePipelines(whole, 'spark');
-    const refused = whole.vault.pipelines.filter((pipeline) => !loadable.includes(pipeline));
-    expect(refused.flatMap(({ tables }) => tables.map((table) => table.stereotype))).toEqual([
-      'ref',
-      'ref',
+    // One reference table is end-dated, which takes an update. Here it equals its last delivery.
+    const files = [...exampleFiles('willibald')].map(([path, text]) => [
+      path,
+      text.replace('"is_enddated": true', '"is_enddated": false'),
     ]);
-    const project = withChanges(
-      whole,
-      refused.map(({ file }) => [file, null]),
-    );
+    const project = openProject(new Map(files));
+    expect(loadablePipelines(project, 'spark')).toHaveLength(project.documents.size);
     const pipelines = new Map(project.vault.pipelines.map((pipeline) => [pipeline.name, pipeline]));
     const texts = new Map(readFolder(folder).filter(([path]) => path.endsWith('.csv')));
     const { matches } = matchSamples([...texts.keys()], [...pipelines.keys()]);

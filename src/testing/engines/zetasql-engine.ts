@@ -145,7 +145,8 @@ export async function openZetaSql() {
         value === null ? 'CAST(NULL AS STRING)' : DIALECTS.bigquery.quoteText(value);
       const structs = rows.map((row) => `STRUCT([${row.map(cell)}] AS cells)`);
       const offsets = values.replace(/\[(\d+)\]/g, '[OFFSET($1)]');
-      tables.get(table).rows = (await result(`SELECT ${offsets} FROM UNNEST([${structs}])`)).rows;
+      const array = `ARRAY<STRUCT<cells ARRAY<STRING>>>[${structs}]`;
+      tables.get(table).rows = (await result(`SELECT ${offsets} FROM UNNEST(${array})`)).rows;
     },
     close: server.stop,
   };
