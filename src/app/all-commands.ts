@@ -1,5 +1,6 @@
 import { canvasCommands } from '../features/canvas/canvas-commands';
 import { TAB_LABELS, TABS } from '../features/code/code-panel';
+import { documentationCommands } from '../features/documentation/documentation-commands';
 import { editCommands } from '../features/inspector/edit-commands';
 import { loadOrderCommands } from '../features/load-order/load-order-commands';
 import { mappingCommands } from '../features/mapping/mapping-commands';
@@ -75,6 +76,7 @@ export const workspaceCommands: readonly Command[] = [
   ...baselineCommands,
   ...exportCommands,
   ...loadOrderCommands,
+  ...documentationCommands,
   {
     id: 'show-keys',
     label: 'List the keys',

@@ -125,6 +125,16 @@ program
   .addHelpText('after', example('import schema.sql extracts/ --out my-vault --propose'))
   .action(async (paths, options) => (await import('./import-command')).importFiles(paths, options));
 
+program
+  .command('docs')
+  .description('write the documentation: an HTML site, mapping.csv and metadata-mart.sql')
+  .argument('<PROJECT>', PROJECT_HELP)
+  .requiredOption('--out <DIR>', 'the folder for the site, which starts at index.html')
+  .addOption(choice('--dialect <D>', "the database (default: the project's)", DIALECT_NAMES))
+  .addOption(placeholderOption())
+  .addHelpText('after', example('docs my-vault --out site'))
+  .action(async (folder, options) => (await import('./docs-command')).docs(folder, options));
+
 try {
   await program.parseAsync();
 } catch (error) {

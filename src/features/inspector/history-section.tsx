@@ -1,20 +1,14 @@
 import type { ReactNode } from 'react';
 import { isKeyPart } from '../../core/compiler/columns';
 import type { Reference, Satellite } from '../../core/compiler/outline';
-import type { CompareCriteria, tableSchema } from '../../core/dvpd/document-schema';
+import { COMPARISON_WORDS } from '../../core/dvpd/comparison-words';
+import type { tableSchema } from '../../core/dvpd/document-schema';
 import { applyChange } from '../../state/apply-edit';
-import { CheckList, type Option } from '../../ui/form';
+import { CheckList } from '../../ui/form';
 import { Section } from '../../ui/property';
 import { DvpdProperty, type Subject } from './dvpd-property';
 
-const COMPARISONS: readonly Option<CompareCriteria>[] = [
-  { value: 'key+current', label: 'It differs from the key’s latest row' },
-  { value: 'key+data', label: 'The key never had this content' },
-  { value: 'key', label: 'The key is new (non-historised)' },
-  { value: 'current', label: 'No current row has this content' },
-  { value: 'data', label: 'No row has this content' },
-  { value: 'none', label: 'Always (record tracking)' },
-];
+const COMPARISONS = Object.entries(COMPARISON_WORDS).map(([value, label]) => ({ value, label }));
 
 interface Props {
   readonly table: Satellite | Reference;

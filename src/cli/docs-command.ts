@@ -1,0 +1,46 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DialectName } from '../core/dialects/dialect-names';
+import { INDEX_PAGE, PAGE_FOLDERS, PROBLEMS_PAGE } from '../core/documentation/addresses';
+import { documentationFiles, PAGE_START } from '../core/documentation/site';
+import { withPlaceholders } from '../core/project/deployed';
+import { openProject } from '../core/project/project';
+import { projectProblems } from '../core/project/project-problems';
+import { counted } from '../core/wording';
+import { printProblems } from './print-problems';
+import { readProjectFolder } from './read-folder';
+import { writeOutput } from './write-output';
+
+interface Options {
+  readonly out: string;
+  readonly dialect?: DialectName;
+  readonly set?: Record<string, string>;
+}
+
+/** The pages of an earlier run that describe what is gone. Files of the user's own stay. */
+function stalePages(out: string, files: ReadonlyMap<string, string>): string[] {
+  const pages = PAGE_FOLDERS.filter((folder) => existsSync(join(out, folder))).flatMap((folder) =>
+    readdirSync(join(out, folder), { withFileTypes: true })
+      .filter((entry) => entry.isFile() && entry.name.endsWith('.html'))
+      .map(({ name }) => `${folder}/${name}`),
+  );
+  return [...pages, PROBLEMS_PAGE].filter(
+    (path) =>
+      !files.has(path) &&
+      existsSync(join(out, path)) &&
+      readFileSync(join(out, path), 'utf8').startsWith(PAGE_START),
+  );
+}
+
+export function docs(root: string, { out, set, ...options }: Options): void {
+  const folder = readProjectFolder(root);
+  const project = withPlaceholders(openProject(folder.files), set);
+  const dialect = options.dialect ?? project.manifest.dialect;
+  printProblems(
+    folder,
+    projectProblems(project, dialect).filter(({ severity }) => severity !== 'advice'),
+  );
+  const files = documentationFiles(project, dialect);
+  writeOutput(out, [...stalePages(out, files).map((path) => [path, null] as const), ...files]);
+  console.log(`Wrote ${counted(files.size, 'file')}. Open ${join(out, INDEX_PAGE)}.`);
+}

@@ -1,0 +1,11 @@
+import { documentationFiles } from '../../core/documentation/site';
+import { fileName } from '../../core/project/paths';
+import { currentProject, projectName } from '../../state/project-store';
+import { download } from '../../storage/download';
+import { zipFiles } from '../../storage/zip';
+
+export function exportDocumentation(): void {
+  const project = currentProject();
+  const zip = zipFiles(documentationFiles(project, project.manifest.dialect));
+  download(fileName(`${projectName(project)} documentation.zip`), zip, 'application/zip');
+}
