@@ -1,3 +1,5 @@
+import { refreshPath } from '../core/derived/derived-table';
+import { derivedTables } from '../core/derived/derived-tables';
 import type { DialectName } from '../core/dialects/dialect-names';
 import { loadPath, projectScripts } from '../core/generate/scripts';
 import { isError } from '../core/problem';
@@ -32,7 +34,10 @@ export function generate(root: string, { dialect, out, set }: Options): void {
   const stale = [...project.documents.values()].flatMap(({ outline }) =>
     outline ? [[loadPath(outline), null] as const] : [],
   );
+  const staleRefreshes = [...derivedTables(project).tables.values()].map(
+    (table) => [refreshPath(table), null] as const,
+  );
   const files = withLoadOrder(loadOrder(project, dialect), scripts);
-  writeOutput(out, new Map<string, string | null>([...stale, ...files]));
+  writeOutput(out, new Map<string, string | null>([...stale, ...staleRefreshes, ...files]));
   console.log(`Wrote ${counted(scripts.size, 'script')} and the load order to ${out}.`);
 }

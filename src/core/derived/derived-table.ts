@@ -1,6 +1,8 @@
 import type { DataColumn, Hub, Link, LinkParent, Satellite } from '../compiler/outline';
 import type { JsonPath } from '../json/json-value';
 import type { Problem } from '../problem';
+import { fileName } from '../project/paths';
+import { type Name, name } from '../sql/fragment';
 import type { Definition, DerivedKind } from './definitions';
 
 export const SNAPSHOT = 'dv_snapshot';
@@ -27,6 +29,8 @@ export interface DerivedColumn {
 /** A column that holds the keys of a hub or link. */
 export interface KeyColumn {
   readonly name: string;
+  /** What the link that it comes from calls it. */
+  readonly column: string;
   readonly owner: Hub | Link;
 }
 
@@ -53,8 +57,8 @@ export interface Step {
   readonly from: LinkParent;
   readonly to: LinkParent;
   readonly effectivity: Effectivity;
-  /** The bridge's columns that this step fills, each with the link's column. */
-  readonly keys: readonly (KeyColumn & { readonly column: string })[];
+  /** The bridge's columns that this step fills. */
+  readonly keys: readonly KeyColumn[];
 }
 
 interface Common<K extends DerivedKind> {
@@ -100,7 +104,6 @@ export interface Fact extends Common<'fact'> {
     | { readonly link: Link; readonly effectivity: Effectivity }
     | { readonly bridge: Bridge }
     | undefined;
-  /** They have the same names in the source. */
   readonly keys: readonly KeyColumn[];
   /** The dependent child keys and other columns of the links. */
   readonly linkColumns: readonly {
@@ -125,4 +128,12 @@ export function isRefreshed(table: DerivedTable): table is Pit | Bridge {
 export function kindLabel({ definition }: Pick<DerivedTable, 'definition'>): string {
   if (definition.kind === 'dimension') return `Type ${definition.type} dimension`;
   return { pit: 'Point-in-time table', bridge: 'Bridge', fact: 'Fact' }[definition.kind];
+}
+
+export function derivedName(table: DerivedTable): Name {
+  return name(table.schema, table.name);
+}
+
+export function refreshPath(table: DerivedTable): string {
+  return `refresh/${fileName(table.name)}.sql`;
 }

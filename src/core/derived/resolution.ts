@@ -11,6 +11,7 @@ import type { JsonPath } from '../json/json-value';
 import { satellitesOf, type Vault } from '../model/vault';
 import { Report } from '../problem';
 import { MANIFEST_PATH } from '../project/paths';
+import { isCounter } from '../staging/counters';
 import { quoted, suggestion } from '../wording';
 import type { ContentChoice, DefinitionEntry } from './definitions';
 import type {
@@ -156,10 +157,12 @@ export class Resolution {
     return { satellite, columns: carried };
   }
 
-  /** Unless some are chosen: the effectivity and driven satellites, or else all of the link's. */
+  /** Unless some are chosen: the effectivity, driven and counter satellites, or else all of the link's. */
   effectivity(link: Link, chosen: readonly string[] | undefined, place: JsonPath): Effectivity {
     const tracks = (table: Table): boolean =>
-      isEffectivity(table) || (table.stereotype === 'sat' && Boolean(table.drivingKeys?.length));
+      isEffectivity(table) ||
+      isCounter(table) ||
+      (table.stereotype === 'sat' && Boolean(table.drivingKeys?.length));
     const own = this.lookUp(({ vault }) => satellitesOf(vault, link.id)).flatMap(
       ({ table, draft }) => (draft ? [] : table),
     );

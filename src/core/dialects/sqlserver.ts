@@ -182,7 +182,9 @@ export const sqlserver: Dialect = {
     createWorkTable: (table, query) => [selectInto(table, query)],
     // The next batch would be compiled against the columns of a stage that stayed.
     dropWorkTables: (tables, stage) =>
-      [...tables.map(({ table }) => table), stage].map((table) => sql`DROP TABLE ${table}`),
+      [...new Set([...tables.map(({ table }) => table), stage])].map(
+        (table) => sql`DROP TABLE ${table}`,
+      ),
     insert: (head, query) => [hoistWith(sql`${head}\n${query}`)],
     update: (update) => [
       hoistWith(

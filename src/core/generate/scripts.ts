@@ -1,4 +1,9 @@
 import type { Pipeline } from '../compiler/pipeline';
+import { checkedTables } from '../derived/derived-checks';
+import { derivedDdl } from '../derived/derived-ddl';
+import { type Bridge, isRefreshed, type Pit, refreshPath } from '../derived/derived-table';
+import { derivedTables } from '../derived/derived-tables';
+import { refreshStatements } from '../derived/refresh-statements';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
@@ -21,7 +26,7 @@ import { tableProblems } from './table-checks';
 export const DDL_PATH = 'ddl.sql';
 
 export interface DdlScope {
-  /** Ids of vault tables: only these, with their ghost rows and views. */
+  /** Ids of vault or derived tables: only these, with their ghost rows and views. */
   readonly tables?: readonly string[];
   /** One document: all that its load needs. */
   readonly file?: string;
@@ -53,6 +58,12 @@ export function ddlScript(
   const physical = scope.skipsPhysicalOptions ? {} : project.manifest.physical;
   const print = (heading: string, statements: readonly Statement[]): string =>
     printScript(heading, withPhysicalOptions(statements, physical, dialectName), dialect);
+  const wanted = new Set(scope.tables ?? (scope.file ? [] : derivedTables(project).tables.keys()));
+  const sound = checkedTables(project, dialectName).usable.filter(({ id }) => wanted.delete(id));
+  const derived = derivedDdl(sound, dialect);
+  const unsound = [...wanted]
+    .filter((id) => derivedTables(project).tables.has(id))
+    .map((id) => leftOut(id, 'it has errors, or a table that it reads has no SQL.'));
   if (scope.tables) {
     const judged = scope.tables
       .flatMap((id) => vault.tables.get(id) ?? [])
@@ -67,7 +78,8 @@ export function ddlScript(
       });
     const notes = judged.flatMap(({ each, cause }) => (cause ? leftOut(each.id, cause) : []));
     const usable = judged.flatMap(({ each, cause }) => (cause ? [] : each));
-    return notes.join('') + print('', chosenTablesDdl(vault, usable, dialect));
+    const statements = [...chosenTablesDdl(vault, usable, dialect), ...derived];
+    return [...notes, ...unsound, print('', statements)].join('');
   }
   const isInScope = (file: string): boolean => scope.file === undefined || file === scope.file;
   const pipelines = loadablePipelines(project, dialectName).filter(({ file }) => isInScope(file));
@@ -77,7 +89,8 @@ export function ddlScript(
     .map((file) => leftOut(file, 'see its problems.'));
   if (scope.file !== undefined && pipelines.length === 0) return notes.join('');
   const heading = `The vault for ${DIALECT_LABELS[dialectName]}, written by Vaultwright. It is safe to run again.`;
-  return notes.join('') + print(heading, pipelinesDdl(vault, pipelines, dialect));
+  const statements = [...pipelinesDdl(vault, pipelines, dialect), ...derived];
+  return [...notes, ...unsound, print(heading, statements)].join('');
 }
 
 /** Throws an `InputError` for a pipeline that has `sqlProblems`. */
@@ -89,6 +102,25 @@ export function loadScript(pipeline: Pipeline, dialectName: DialectName): string
   return printScript(heading, loadStatements(pipeline, dialect), dialect);
 }
 
+/** The point-in-time tables and bridges that SQL is written for. */
+export function refreshedTables(project: Project, dialect: DialectName): (Pit | Bridge)[] {
+  return checkedTables(project, dialect).usable.filter(isRefreshed);
+}
+
+/** For one of `refreshedTables`. */
+export function refreshScript(
+  project: Project,
+  table: Pit | Bridge,
+  dialectName: DialectName,
+): string {
+  const dialect = DIALECTS[dialectName];
+  const loaders = checkedTables(project, dialectName)
+    .loadersOf(table)
+    .map(({ name }) => name);
+  const heading = `Refreshes ${table.id}, for ${DIALECT_LABELS[dialectName]}. Written by Vaultwright.`;
+  return printScript(heading, refreshStatements(table, loaders, dialect), dialect);
+}
+
 /** Path → script, with the placeholders filled in. Pipelines with errors are left out. */
 export function projectScripts(source: Project, dialect: DialectName): Map<string, string> {
   const project = deployed(source);
@@ -96,6 +128,9 @@ export function projectScripts(source: Project, dialect: DialectName): Map<strin
     [DDL_PATH, ddlScript(project, dialect)],
     ...loadablePipelines(project, dialect).map(
       (pipeline) => [loadPath(pipeline), loadScript(pipeline, dialect)] as const,
+    ),
+    ...refreshedTables(project, dialect).map(
+      (table) => [refreshPath(table), refreshScript(project, table, dialect)] as const,
     ),
   ]);
 }

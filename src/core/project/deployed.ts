@@ -56,15 +56,34 @@ function filledText({ text, outline }: Document, manifest: Manifest): string {
   return edits.length > 0 ? editJson(text, edits) : text;
 }
 
+function unfilled(schema: string): string {
+  return `${quoted(schema)} has a placeholder without a value. Add it to "placeholders" in ${MANIFEST_PATH}, or pass --set NAME=VALUE.`;
+}
+
 function refusedIfOpen(document: Document): Document {
   const report = new Report(document.file);
   for (const [path, schema] of document.outline ? openSchemas(document.outline) : []) {
-    const message = `${quoted(schema)} has a placeholder without a value. Add it to "placeholders" in ${MANIFEST_PATH}, or pass --set NAME=VALUE.`;
-    report.error('unknown-placeholder', path, message);
+    report.error('unknown-placeholder', path, unfilled(schema));
   }
   if (report.problems.length === 0) return document;
   return { ...document, pipeline: undefined, problems: [...document.problems, ...report.problems] };
 }
+
+/** The derived tables with their own schemas, and those of the tables that they name, filled in. */
+const filledDerived = memoize((manifest: Manifest) => {
+  const written = JSON.stringify(manifest.derivedTables);
+  const report = new Report(MANIFEST_PATH);
+  if (!written.includes('${')) return { list: manifest.derivedTables, problems: report.problems };
+  const list: unknown[] = JSON.parse(written, (key, value) =>
+    typeof value === 'string' && key !== 'comment' ? filled(value, manifest) : value,
+  );
+  for (const [index, entry] of list.entries()) {
+    const schema = valueAt(entry, ['schema']);
+    if (typeof schema === 'string' && schema.includes('${'))
+      report.error('unknown-placeholder', ['derived_tables', index, 'schema'], unfilled(schema));
+  }
+  return { list, problems: report.problems };
+});
 
 const results = new WeakSet<Project>();
 /** Lends its compiled documents to the next project, which mostly differs in one. */
@@ -76,9 +95,11 @@ const lastFilled = new WeakMap<Manifest, Project>();
  */
 export const deployed: (project: Project) => Project = memoize((source) => {
   const { manifest } = source;
-  const isOpen = [...source.documents.values()].some(
-    ({ outline }) => outline && openSchemas(outline).length > 0,
-  );
+  const isOpen =
+    filledDerived(manifest).list !== manifest.derivedTables ||
+    [...source.documents.values()].some(
+      ({ outline }) => outline && openSchemas(outline).length > 0,
+    );
   if (results.has(source) || (!isOpen && Object.keys(manifest.physical).length === 0))
     return source;
   const texts = [...source.documents].map(
@@ -120,6 +141,7 @@ function filledManifest(manifest: Manifest, { vault }: Project): Manifest {
     ...manifest,
     renames,
     physical: Object.fromEntries(physical),
-    problems: [...manifest.problems, ...report.problems],
+    derivedTables: filledDerived(manifest).list,
+    problems: [...manifest.problems, ...report.problems, ...filledDerived(manifest).problems],
   };
 }

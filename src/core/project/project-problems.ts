@@ -1,5 +1,7 @@
-import { memoize, unique } from '../collections';
+import { unique } from '../collections';
+import { checkedTables } from '../derived/derived-checks';
 import type { DialectName } from '../dialects/dialect-names';
+import { perDialect } from '../dialects/per-dialect';
 import { vaultSqlProblems } from '../generate/sql-problems';
 import { modellingAdvice } from '../model/advice';
 import { isError, type Problem, type Severity } from '../problem';
@@ -8,16 +10,14 @@ import type { Document, Project } from './project';
 
 const RANK: Record<Severity, number> = { error: 0, warning: 1, advice: 2 };
 
-const problemsByDialect = memoize((_: Project) => new Map<DialectName, readonly Problem[]>());
+const problemsByDialect = perDialect(findProblems);
 
 /** Every problem of the project, errors first. */
 export function projectProblems(
   project: Project,
   dialect: DialectName = project.manifest.dialect,
 ): readonly Problem[] {
-  const problems = problemsByDialect(project).get(dialect) ?? findProblems(project, dialect);
-  problemsByDialect(project).set(dialect, problems);
-  return problems;
+  return problemsByDialect(project, dialect);
 }
 
 function findProblems(project: Project, dialect: DialectName): Problem[] {
@@ -39,6 +39,7 @@ function findProblems(project: Project, dialect: DialectName): Problem[] {
     // Two schemas may get one name from their placeholders.
     ...target.vault.problems.filter((problem) => isError(problem) && !known.has(spot(problem))),
     ...sql,
+    ...checkedTables(target, dialect).problems,
     ...modellingAdvice(vault, manifest),
   ].sort((a, b) => RANK[a.severity] - RANK[b.severity]);
 }

@@ -1,12 +1,14 @@
 import { byCodePoint, groupBy, unique } from '../collections';
 import { parentsOf } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
+import { type Bridge, type Pit, refreshPath } from '../derived/derived-table';
+import { derivedTables } from '../derived/derived-tables';
 import type { Dialect } from '../dialects/dialect';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import { loadRules } from '../generate/load-rules';
 import { idOf, LOADS_TABLE, sourceTable, stageTable } from '../generate/names';
-import { loadablePipelines } from '../generate/scripts';
+import { loadablePipelines, loadPath, refreshedTables } from '../generate/scripts';
 import { numberedTables } from '../generate/sequence-keys';
 import { deployed } from '../project/deployed';
 import type { Project } from '../project/project';
@@ -19,18 +21,30 @@ export const REASONS = {
   partition: 'its deletion rule reads',
   history: 'both write versions to',
   shared: 'they cannot write at the same time to',
+  refresh: 'that load writes',
 } as const;
 
 export type Reason = keyof typeof REASONS;
 
+/** The load of a pipeline, or the refresh of a derived table. */
+export type Task = Pipeline | Pit | Bridge;
+
+export function isLoad(task: Task): task is Pipeline {
+  return 'operations' in task;
+}
+
+export function scriptPath(task: Task): string {
+  return isLoad(task) ? loadPath(task) : refreshPath(task);
+}
+
 export interface Dependency {
-  readonly pipeline: Pipeline;
+  readonly task: Task;
   readonly reason: Reason;
   readonly table: string;
 }
 
 export interface OrderedLoad {
-  readonly pipeline: Pipeline;
+  readonly task: Task;
   readonly writes: readonly string[];
   /** All are in earlier waves. Loads that are not joined by a path of these may run side by side. */
   readonly dependencies: readonly Dependency[];
@@ -85,43 +99,52 @@ function claims(pipeline: Pipeline, { session }: Dialect): Use[] {
   ];
 }
 
-export function loadOrder(project: Project, dialect: DialectName): LoadOrder {
-  const pipelines = loadablePipelines(deployed(project), dialect).sort((a, b) =>
-    byCodePoint(a.name, b.name),
-  );
+export function loadOrder(source: Project, dialect: DialectName): LoadOrder {
+  const project = deployed(source);
+  const tasks: Task[] = [
+    loadablePipelines(project, dialect),
+    refreshedTables(project, dialect),
+  ].flatMap((each): Task[] => each.toSorted((a, b) => byCodePoint(a.name, b.name)));
   const writes = new Map(
-    pipelines.map((each) => [
+    tasks.map((each) => [
       each,
-      unique(each.operations.map(({ table }) => table.id)).sort(byCodePoint),
+      isLoad(each)
+        ? unique(each.operations.map(({ table }) => table.id)).sort(byCodePoint)
+        : [each.id],
     ]),
   );
-  const writers = groupBy(
-    pipelines.flatMap((pipeline) => {
-      const views = (writes.get(pipeline) ?? []).flatMap((id) => [
-        id,
-        `${id}_current`,
-        `${id}_history`,
-      ]);
-      return [...views, idOf(stageTable(pipeline))].map((table) => ({ table, pipeline }));
+  const written = groupBy(
+    tasks.flatMap((task) => {
+      const own = writes.get(task) ?? [];
+      const views = own.flatMap((id) => [`${id}_current`, `${id}_history`]);
+      const tables = isLoad(task) ? [...own, ...views, idOf(stageTable(task))] : own;
+      return tables.map((table) => ({ table, task }));
     }),
     ({ table }) => table,
   );
-  const needs = (pipeline: Pipeline): Need<Pipeline, Use>[] =>
-    reads(pipeline, new Set(writes.get(pipeline))).flatMap((cause) =>
-      (writers.get(cause.table) ?? []).map((writer) => ({ item: writer.pipeline, cause })),
-    );
+  // A dimension or a fact changes with the tables that it reads.
+  const writers = (id: string): Task[] =>
+    written.get(id)?.map(({ task }) => task) ??
+    unique(derivedTables(project).tables.get(id)?.reads.flatMap(writers) ?? []);
+  const needs = (task: Task): Need<Task, Use>[] => {
+    const uses = isLoad(task)
+      ? reads(task, new Set(writes.get(task)))
+      : task.reads.map((table): Use => ({ table, reason: 'refresh' }));
+    return uses.flatMap((cause) => writers(cause.table).map((item) => ({ item, cause })));
+  };
   const waves = inWaves(
-    pipelines,
+    tasks,
     needs,
-    (pipeline) => new Map(claims(pipeline, DIALECTS[dialect]).map((use) => [use.table, use])),
+    (task) =>
+      new Map((isLoad(task) ? claims(task, DIALECTS[dialect]) : []).map((use) => [use.table, use])),
   );
   return {
     dialect,
     waves: waves.map((wave) =>
       wave.map(({ item, after }) => ({
-        pipeline: item,
+        task: item,
         writes: writes.get(item) ?? [],
-        dependencies: after.map(({ item: pipeline, cause }) => ({ pipeline, ...cause })),
+        dependencies: after.map(({ item: task, cause }) => ({ task, ...cause })),
       })),
     ),
   };

@@ -1,31 +1,36 @@
 import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import { idOf, sourceTable } from '../generate/names';
-import { DDL_PATH, loadPath } from '../generate/scripts';
+import { DDL_PATH } from '../generate/scripts';
 import { printJsonFile } from '../json/print-json';
 import { printScript } from '../sql/printer';
 import { counted } from '../wording';
-import type { LoadOrder } from './load-order';
+import { isLoad, type LoadOrder, scriptPath, type Task } from './load-order';
 
 export const ORDER_PATH = 'load-order.json';
 export const RUN_ALL_PATH = 'run-all.sql';
+
+/** A table may be called like a pipeline. */
+function nameOf(task: Task): string {
+  return isLoad(task) ? task.name : `refresh ${task.name}`;
+}
 
 export function printLoadOrder({ dialect, waves }: LoadOrder): string {
   return printJsonFile({
     format_version: 1,
     dialect,
     ddl: DDL_PATH,
-    waves: waves.map((wave) => wave.map(({ pipeline }) => pipeline.name)),
+    waves: waves.map((wave) => wave.map(({ task }) => nameOf(task))),
     loads: waves.flatMap((wave, at) =>
-      wave.map(({ pipeline, writes, dependencies }) => ({
-        name: pipeline.name,
-        script: loadPath(pipeline),
+      wave.map(({ task, writes, dependencies }) => ({
+        name: nameOf(task),
+        script: scriptPath(task),
         wave: at + 1,
-        source: idOf(sourceTable(pipeline)),
+        source: isLoad(task) ? idOf(sourceTable(task)) : null,
         writes,
-        depends_on: dependencies.map((each) => each.pipeline.name),
-        reasons: dependencies.map(({ pipeline: { name }, reason, table }) => ({
-          load: name,
+        depends_on: dependencies.map((each) => nameOf(each.task)),
+        reasons: dependencies.map(({ task: earlier, reason, table }) => ({
+          load: nameOf(earlier),
           reason,
           table,
         })),
@@ -47,8 +52,8 @@ export function runAllScript(
     ...waves.flatMap((wave, at) => [
       comment(`Wave ${at + 1} of ${waves.length}: ${counted(wave.length, 'load')}`),
       ...wave.map(
-        ({ pipeline }) =>
-          `${scripts.get(loadPath(pipeline))}${DIALECTS[dialect].syntax.scriptBreak ?? ''}`,
+        ({ task }) =>
+          `${scripts.get(scriptPath(task))}${DIALECTS[dialect].syntax.scriptBreak ?? ''}`,
       ),
     ]),
   ].join('\n');

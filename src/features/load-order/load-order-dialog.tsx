@@ -2,7 +2,13 @@ import { Download, Workflow } from 'lucide-react';
 import { type ReactNode, useMemo, useState } from 'react';
 import { DIALECT_LABELS } from '../../core/dialects/dialect-names';
 import { projectScripts } from '../../core/generate/scripts';
-import { loadOrder, type OrderedLoad, REASONS } from '../../core/schedule/load-order';
+import {
+  isLoad,
+  loadOrder,
+  type OrderedLoad,
+  REASONS,
+  scriptPath,
+} from '../../core/schedule/load-order';
 import {
   ORDER_PATH,
   printLoadOrder,
@@ -24,12 +30,12 @@ function LoadDetails({ load }: { load: OrderedLoad | undefined }): ReactNode {
   return (
     <>
       <p>
-        <strong>{load.pipeline.name}</strong> writes {listed(load.writes)}.
+        <strong>{load.task.name}</strong> writes {listed(load.writes)}.
         {load.dependencies.length === 0 && ' It waits for no other load.'}
       </p>
-      {load.dependencies.map(({ pipeline, reason, table }) => (
-        <p key={pipeline.file} className="muted">
-          After {pipeline.name}: {REASONS[reason]} {table}.
+      {load.dependencies.map(({ task, reason, table }) => (
+        <p key={scriptPath(task)} className="muted">
+          After {task.name}: {REASONS[reason]} {table}.
         </p>
       ))}
     </>
@@ -41,7 +47,8 @@ export function LoadOrderDialog({ close }: { close(): void }): ReactNode {
   const { dialect } = project.manifest;
   const order = useMemo(() => loadOrder(project, dialect), [project, dialect]);
   const [chosen, choose] = useState<OrderedLoad>();
-  const count = order.waves.flat().length;
+  const tasks = order.waves.flat();
+  const count = tasks.filter(({ task }) => isLoad(task)).length;
   if (count === 0) {
     return (
       <Dialog title="Load order" close={close}>
@@ -80,8 +87,10 @@ export function LoadOrderDialog({ close }: { close(): void }): ReactNode {
   return (
     <Dialog className="load-order" title="Load order" footer={footer} close={close}>
       <p className="muted">
-        {counted(count, 'load')} in {counted(order.waves.length, 'wave')} on{' '}
-        {DIALECT_LABELS[dialect]}. The loads of a wave may run side by side.
+        {counted(count, 'load')}
+        {tasks.length > count && ` and ${counted(tasks.length - count, 'refresh', 'refreshes')}`} in{' '}
+        {counted(order.waves.length, 'wave')} on {DIALECT_LABELS[dialect]}. The loads of a wave may
+        run side by side.
       </p>
       {leftOut > 0 && (
         <Callout tone="warning">

@@ -1,7 +1,12 @@
 import type { ReactNode } from 'react';
-import type { Pipeline } from '../../core/compiler/pipeline';
 import type { Point } from '../../core/project/diagram';
-import type { LoadOrder, OrderedLoad } from '../../core/schedule/load-order';
+import {
+  isLoad,
+  type LoadOrder,
+  type OrderedLoad,
+  scriptPath,
+  type Task,
+} from '../../core/schedule/load-order';
 import { counted } from '../../core/wording';
 
 const CARD = { width: 164, height: 42 };
@@ -12,7 +17,7 @@ const GUTTER = 92;
 const PER_ROW = 4;
 
 interface Layout {
-  readonly places: ReadonlyMap<Pipeline, Point>;
+  readonly places: ReadonlyMap<Task, Point>;
   readonly bands: readonly {
     readonly top: number;
     readonly height: number;
@@ -23,11 +28,11 @@ interface Layout {
 
 /** A band for each wave, from top to bottom, with its loads side by side. */
 function layOut({ waves }: LoadOrder): Layout {
-  const places = new Map<Pipeline, Point>();
+  const places = new Map<Task, Point>();
   let top = 0;
   const bands = waves.map((wave) => {
-    for (const [at, { pipeline }] of wave.entries()) {
-      places.set(pipeline, [
+    for (const [at, { task }] of wave.entries()) {
+      places.set(task, [
         GUTTER + (at % PER_ROW) * (CARD.width + GAP),
         top + GAP + Math.floor(at / PER_ROW) * (CARD.height + GAP),
       ]);
@@ -58,7 +63,7 @@ interface WavePictureProps {
 
 export function WavePicture({ order, chosen, choose }: WavePictureProps): ReactNode {
   const { places, bands, height } = layOut(order);
-  const placeOf = (pipeline: Pipeline): Point => places.get(pipeline) ?? [0, 0];
+  const placeOf = (task: Task): Point => places.get(task) ?? [0, 0];
   const width = GUTTER + PER_ROW * (CARD.width + GAP);
   return (
     <div className="waves" style={{ width, height }}>
@@ -72,26 +77,28 @@ export function WavePicture({ order, chosen, choose }: WavePictureProps): ReactN
         {order.waves
           .flat()
           .flatMap((load) =>
-            load.dependencies.map(({ pipeline }) => (
+            load.dependencies.map(({ task }) => (
               <path
-                key={`${pipeline.file}\n${load.pipeline.file}`}
-                d={linePath(placeOf(pipeline), placeOf(load.pipeline))}
-                data-lit={load === chosen || pipeline === chosen?.pipeline}
+                key={`${scriptPath(task)}\n${scriptPath(load.task)}`}
+                d={linePath(placeOf(task), placeOf(load.task))}
+                data-lit={load === chosen || task === chosen?.task}
               />
             )),
           )}
       </svg>
       {order.waves.map((wave, at) => (
-        <ul key={wave[0]?.pipeline.file} aria-label={`Wave ${at + 1}`}>
+        <ul key={bands[at]?.top} aria-label={`Wave ${at + 1}`}>
           {wave.map((load) => {
-            const [x, y] = placeOf(load.pipeline);
+            const [x, y] = placeOf(load.task);
             return (
-              <li key={load.pipeline.file} style={{ left: x, top: y, ...CARD }}>
+              <li key={scriptPath(load.task)} style={{ left: x, top: y, ...CARD }}>
                 <button type="button" aria-pressed={load === chosen} onClick={() => choose(load)}>
-                  <span className="truncated" title={load.pipeline.name}>
-                    {load.pipeline.name}
+                  <span className="truncated" title={load.task.name}>
+                    {load.task.name}
                   </span>
-                  <span className="muted">{counted(load.writes.length, 'table')}</span>
+                  <span className="muted">
+                    {isLoad(load.task) ? counted(load.writes.length, 'table') : 'Refresh'}
+                  </span>
                 </button>
               </li>
             );
