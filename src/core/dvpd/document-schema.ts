@@ -214,6 +214,7 @@ export const tableSchema = z.object({
 export const linkParentSchema = z.object({
   table_name: name.describe('A hub of data_vault_model.'),
   relation_name: optional(name, 'The role in which the hub takes part.'),
+  xvw_is_dependent: optional(flag, 'Erasing another hub of the link also erases these rows.'),
   hub_key_column_name_in_link: optional(
     name,
     'The link column for this hub. Default: its key and the role.',

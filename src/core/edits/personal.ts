@@ -1,5 +1,6 @@
-import type { Field } from '../compiler/outline';
+import type { Field, Outline } from '../compiler/outline';
 import {
+  inheritsPersonal,
   isMarkedPersonal,
   needsEncryption,
   PERSONAL_KEY,
@@ -20,7 +21,10 @@ import {
   vaultTable,
 } from './edit';
 
-function markerEdits(file: string, field: Field, isPersonal: boolean): FileEdit[] {
+function markerEdits(outline: Outline, field: Field, isPersonal: boolean): FileEdit[] {
+  const { file } = outline;
+  if (!isPersonal && inheritsPersonal(outline, field) && !isMarkedPersonal(field))
+    return [{ file, path: [...field.path, PERSONAL_KEY], set: false }];
   if (isMarkedPersonal(field) === isPersonal) return [];
   const keys = [PERSONAL_KEY, ...(needsEncryption(field) ? ['needs_encryption'] : [])];
   return keys.map((key) => ({ file, path: [...field.path, key], set: isPersonal || undefined }));
@@ -29,7 +33,7 @@ function markerEdits(file: string, field: Field, isPersonal: boolean): FileEdit[
 export function markFields(file: string, names: readonly string[], isPersonal: boolean): Edit {
   return (project) => {
     const outline = outlineOf(project, file);
-    const edits = names.flatMap((name) => markerEdits(file, fieldOf(outline, name), isPersonal));
+    const edits = names.flatMap((name) => markerEdits(outline, fieldOf(outline, name), isPersonal));
     return editFiles(project, edits);
   };
 }
@@ -45,7 +49,7 @@ export function markColumns(id: string, columns: readonly string[], isPersonal: 
       );
       return outline.fields
         .filter(({ name }) => feeding.has(name))
-        .flatMap((field) => markerEdits(outline.file, field, isPersonal));
+        .flatMap((field) => markerEdits(outline, field, isPersonal));
     });
     return editFiles(project, edits);
   };

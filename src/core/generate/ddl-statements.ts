@@ -12,7 +12,9 @@ import { isPersistent, PERSISTENT_SCHEMA } from '../staging/persistent-stage';
 import { sequenceTableDdl } from './change-feed';
 import { conventionsOf, typeOf } from './conventions';
 import { logTablesDdl } from './load-log';
+import { logViewsDdl } from './log-views';
 import { hasLandingTable, LANDING_SCHEMA, sourceColumns, sourceTable, stageTable } from './names';
+import { withPersonalNotes } from './personal-notes';
 import { keyTableDdl, numberedTables } from './sequence-keys';
 import { tableProblems } from './table-checks';
 import { tableDdl } from './table-ddl';
@@ -37,7 +39,9 @@ function tablesDdl(vault: Vault, tables: readonly Table[], dialect: Dialect): St
       const drivingKeys = (vault.children.get(table.id) ?? []).flatMap(({ table: child }) =>
         child.stereotype === 'sat' ? (child.drivingKeys ?? []) : [],
       );
-      return tableDdl(table, drivingKeys, dialect);
+      return tableDdl(table, drivingKeys, dialect).map((statement) =>
+        withPersonalNotes(statement, vault.tables.get(table.id)),
+      );
     });
 }
 
@@ -90,6 +94,7 @@ export function pipelinesDdl(
     createSchemas(schemas, dialect),
     ...dialect.session.setUp(needsOf(pipelines)),
     ...logTablesDdl(dialect),
+    ...logViewsDdl(),
     ...landed.map(landingTable),
     ...persistentStageDdl(pipelines),
     ...tablesDdl(vault, tables, dialect),

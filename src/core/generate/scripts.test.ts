@@ -122,7 +122,7 @@ onEachEngine((engine) => {
 
   it('leaves the vault as it was when a load fails after its inserts', async () => {
     const vault = await TestVault.of(engine(), itemPipeline());
-    await engine().run('DROP TABLE vault_meta.rejects');
+    await engine().run('DROP TABLE vault_meta.rejects CASCADE');
     await expect(vault.load([['1', 'A']])).rejects.toThrow('rejects');
     expect(await vault.column('SELECT count(*) FROM vault.item')).toEqual(['2']);
     await engine().run(ddlScript(vault.project, engine().dialect));

@@ -1,6 +1,7 @@
 import { memoize } from '../collections';
 import type { Field, Outline } from '../compiler/outline';
 import { flag } from '../dvpd/scalars';
+import { hardRuleOf } from '../staging/hard-rules';
 import type { Vault, VaultTable } from './vault';
 
 export const PERSONAL_KEY = 'xvw_personal';
@@ -20,9 +21,21 @@ export function isMarkedPersonal(field: Field): boolean {
   return isSet(field.raw[PERSONAL_KEY]) || needsEncryption(field);
 }
 
-const markedFields = memoize(
-  ({ fields }: Outline) => new Set(fields.filter(isMarkedPersonal).map(({ name }) => name)),
-);
+/** The result of a hard rule is as personal as what it reads, unless the field says otherwise. */
+export function inheritsPersonal(outline: Outline, field: Field): boolean {
+  const reads = hardRuleOf(outline, field)?.reads ?? [];
+  return (
+    field.raw[PERSONAL_KEY] === undefined &&
+    reads.some((each) => each !== field && isMarkedPersonal(each))
+  );
+}
+
+const markedFields = memoize((outline: Outline) => {
+  const marked = outline.fields.filter(
+    (field) => isMarkedPersonal(field) || inheritsPersonal(outline, field),
+  );
+  return new Set(marked.map(({ name }) => name));
+});
 
 /** The names of the columns that a marked field feeds, in any document. */
 export const personalColumns = memoize(({ declarations }: VaultTable): ReadonlySet<string> => {
@@ -44,7 +57,7 @@ export function personalFields(vault: Vault, outline: Outline): Field[] {
         .flatMap(({ mappings }) => mappings.map(({ field }) => field));
     }),
   );
-  return outline.fields.filter((field) => isMarkedPersonal(field) || feeding.has(field.name));
+  return outline.fields.filter(({ name }) => markedFields(outline).has(name) || feeding.has(name));
 }
 
 /** Whether the rows of a link's parent belong to whoever its other parents are, in any document. */

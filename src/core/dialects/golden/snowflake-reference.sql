@@ -35,6 +35,34 @@ CREATE TABLE IF NOT EXISTS vault_meta.rejects (
 );
 COMMENT ON TABLE vault_meta.rejects IS 'Each row that could not be loaded, with its values as JSON.';
 
+-- Each run. A row counts once for each table that stores or rejects it
+CREATE OR REPLACE VIEW vault_meta.load_metrics COPY GRANTS AS
+SELECT
+  load_id,
+  pipeline,
+  load_date,
+  max(rows_read) AS rows_read,
+  sum(rows_inserted) AS rows_inserted,
+  sum(rows_rejected) AS rows_rejected
+FROM vault_meta.loads
+GROUP BY load_id, pipeline, load_date;
+
+-- The rejects by pipeline, table and reason
+CREATE OR REPLACE VIEW vault_meta.reject_summary COPY GRANTS AS
+SELECT
+  rejected.pipeline,
+  rejected.table_name,
+  rejected.reason,
+  count(*) AS rows_rejected,
+  count(DISTINCT rejected.load_id) AS load_count,
+  min(run.load_date) AS first_seen,
+  max(run.load_date) AS last_seen
+FROM vault_meta.rejects AS rejected
+LEFT JOIN vault_meta.load_metrics AS run
+  ON run.load_id = rejected.load_id
+    AND run.pipeline = rejected.pipeline
+GROUP BY rejected.pipeline, rejected.table_name, rejected.reason;
+
 -- Where a delivery of feed lands
 CREATE TABLE IF NOT EXISTS landing.feed (
   code TEXT,

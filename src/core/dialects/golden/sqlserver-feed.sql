@@ -69,6 +69,34 @@ END;
 IF INDEXPROPERTY(OBJECT_ID(N'vault_meta.rejects'), N'rejects_ix', 'IndexID') IS NULL
   CREATE INDEX rejects_ix ON vault_meta.rejects (load_id);
 
+-- Each run. A row counts once for each table that stores or rejects it
+EXEC (N'CREATE OR ALTER VIEW vault_meta.load_metrics AS
+SELECT
+  load_id,
+  pipeline,
+  load_date,
+  max(rows_read) AS rows_read,
+  sum(rows_inserted) AS rows_inserted,
+  sum(rows_rejected) AS rows_rejected
+FROM vault_meta.loads
+GROUP BY load_id, pipeline, load_date');
+
+-- The rejects by pipeline, table and reason
+EXEC (N'CREATE OR ALTER VIEW vault_meta.reject_summary AS
+SELECT
+  rejected.pipeline,
+  rejected.table_name,
+  rejected.reason,
+  count(*) AS rows_rejected,
+  count(DISTINCT rejected.load_id) AS load_count,
+  min(run.load_date) AS first_seen,
+  max(run.load_date) AS last_seen
+FROM vault_meta.rejects AS rejected
+LEFT JOIN vault_meta.load_metrics AS run
+  ON run.load_id = rejected.load_id
+    AND run.pipeline = rejected.pipeline
+GROUP BY rejected.pipeline, rejected.table_name, rejected.reason');
+
 -- Where a delivery of feed lands
 IF OBJECT_ID(N'landing.feed') IS NULL
 BEGIN
