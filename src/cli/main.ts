@@ -113,6 +113,21 @@ program
   );
 
 program
+  .command('rebuild')
+  .description('print the script that replays the persistent stage into an empty vault')
+  .argument('<PROJECT>', PROJECT_HELP)
+  .argument(
+    '<DELIVERIES>',
+    'the result of kept-deliveries.sql as a CSV file, or - for standard input',
+  )
+  .addOption(choice('--dialect <D>', 'the database', DIALECT_NAMES).makeOptionMandatory())
+  .addOption(placeholderOption())
+  .addHelpText('after', example('rebuild my-vault deliveries.csv --dialect postgres > rebuild.sql'))
+  .action(async (folder, list, options) =>
+    (await import('./rebuild-command')).rebuild(folder, list, options),
+  );
+
+program
   .command('import')
   .description('make a pipeline for each source table, or bring the existing ones up to date')
   .argument('<FILE...>', 'SQL DDL, a catalogue result, CSV, Excel, JSON, Parquet, or a folder')

@@ -6,7 +6,13 @@ import { InputError } from '../core/problem';
 import { SKIPPED_NAME } from '../core/project/decode';
 import { openProject, type Project } from '../core/project/project';
 import { projectProblems } from '../core/project/project-problems';
-import { type Delivery, inLoadOrder, inventedDeliveries } from '../sandbox/deliveries';
+import { sourceQueryOf } from '../core/staging/source-query';
+import {
+  type Delivery,
+  inLoadOrder,
+  inventedDeliveries,
+  withQueryRuns,
+} from '../sandbox/deliveries';
 import type { EngineName } from '../sandbox/engine';
 import { openEngine } from '../sandbox/node-engines';
 import type { LoadReport } from '../sandbox/reports';
@@ -31,7 +37,7 @@ export async function run(root: string, options: RunOptions): Promise<void> {
     ({ severity }) => severity === 'error',
   );
   printProblems(folder, errors);
-  const deliveries = findDeliveries(project, root, options);
+  const deliveries = withQueryRuns(project, options.engine, findDeliveries(project, root, options));
 
   const engine = await openEngine(options.engine);
   try {
@@ -82,7 +88,9 @@ async function loadEach(
 }
 
 function findDeliveries(project: Project, root: string, options: RunOptions): Delivery[] {
-  const pipelines = loadablePipelines(project, options.engine);
+  const pipelines = loadablePipelines(project, options.engine).filter(
+    (each) => !sourceQueryOf(each),
+  );
   if (pipelines.length === 0) throw new InputError(`${root} has no pipeline that can be loaded.`);
   const home = options.samples ?? join(root, 'samples');
   if (options.samples && !existing(home).isDirectory()) {

@@ -1,8 +1,12 @@
 import { byCodePoint } from '../core/collections';
 import type { Pipeline } from '../core/compiler/pipeline';
+import type { DialectName } from '../core/dialects/dialect-names';
+import { loadablePipelines } from '../core/generate/scripts';
 import { baseName, byDeliveryName, type ProjectFiles, samplePaths } from '../core/project/paths';
+import type { Project } from '../core/project/project';
 import type { CsvFile } from '../core/sources/csv-rows';
 import { readMoment } from '../core/sources/read-moment';
+import { queryOrder } from '../core/staging/query-order';
 import { generatedDeliveries } from './generated-rows';
 
 /** One file for one pipeline. Deliveries of the same name belong to the same round of loads. */
@@ -36,6 +40,29 @@ export function inLoadOrder(deliveries: readonly Delivery[]): Delivery[] {
   return deliveries.toSorted(
     (a, b) => byDeliveryName(a.name, b.name) || byCodePoint(a.pipeline, b.pipeline),
   );
+}
+
+/** A source query has no files. It runs at the end of each round, after the queries that it reads. */
+export function withQueryRuns(
+  project: Project,
+  engine: DialectName,
+  deliveries: readonly Delivery[],
+): Delivery[] {
+  const loadable = new Set(loadablePipelines(project, engine));
+  const queries = queryOrder(project)
+    .pipelines.filter((each) => loadable.has(each))
+    .map(({ name }) => name);
+  const files = deliveries.filter(({ pipeline }) => !queries.includes(pipeline));
+  return files.flatMap((delivery, at) => {
+    const { name } = delivery;
+    const runs = queries.map((pipeline) => ({
+      pipeline,
+      name,
+      file: `${pipeline}/${name}`,
+      text: '',
+    }));
+    return files[at + 1]?.name === name ? delivery : [delivery, ...runs];
+  });
 }
 
 /** Loads are this far apart, which leaves room for a change feed's versions between them. */

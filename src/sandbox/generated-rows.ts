@@ -4,6 +4,7 @@ import type { Field } from '../core/compiler/outline';
 import type { Pipeline } from '../core/compiler/pipeline';
 import { loadRules, type Operations } from '../core/generate/load-rules';
 import { type DataType, parseDataType } from '../core/sql/data-type';
+import { isDelivered } from '../core/staging/hard-rules';
 import { bulkText, type Row } from './engine';
 
 // Three deliveries tell one story: things 1 and 2 change, and 1 changes back; 3 is missing once;
@@ -19,7 +20,7 @@ const OTHER_ROLE = 41;
 
 /** Invented deliveries as CSV text, which fit the types and keys of the pipeline. */
 export function generatedDeliveries(pipeline: Pipeline): string[] {
-  const fields = pipeline.fields.filter(({ constant }) => constant === undefined);
+  const fields = pipeline.fields.filter(isDelivered);
   const stable = stableFields(pipeline);
   const repeating = repeatingFields(pipeline);
   const rules = pipeline.tables.map(loadRules(pipeline).of);

@@ -4,6 +4,7 @@ import { loadRules } from '../core/generate/load-rules';
 import { sourceColumns, tableName } from '../core/generate/names';
 import { TechnicalColumns } from '../core/generate/technical-columns';
 import { anyOf, list, name, type Sql, sql, text } from '../core/sql/fragment';
+import { isCounter } from '../core/staging/counters';
 import type { Database } from './database';
 import { AS_DELIVERED, HELD_BACK, type Load, restage, STAGED } from './kept-delivery';
 import { isDeletion, keyOf, timestamp } from './stored-columns';
@@ -58,7 +59,8 @@ export async function undoFalseDeletions(database: Database, delivery: Load): Pr
   const { fill, keys } = satelliteKeys(
     database,
     delivery,
-    (each) => rules.of(each).absence.length > 0,
+    // A counter follows the rows that could be loaded, as it does for any other reject.
+    (each) => rules.of(each).absence.length > 0 && !isCounter(each),
   );
   if (keys.length === 0) return [];
   await fill();

@@ -1,7 +1,10 @@
 import { sourceColumns, sourceTable } from '../core/generate/names';
 import { loadScript } from '../core/generate/scripts';
 import { InputError } from '../core/problem';
-import { list, name, sql } from '../core/sql/fragment';
+import { list, name, onlyIf, sql } from '../core/sql/fragment';
+import type { LoadKind } from '../core/staging/delivery';
+import { replayScript } from '../core/staging/replay-scripts';
+import { sourceQueryOf } from '../core/staging/source-query';
 import type { Database } from './database';
 import { undoFalseDeletions } from './held-back-rows';
 import { HELD_BACK, type Load } from './kept-delivery';
@@ -17,18 +20,25 @@ export function causeOf(error: unknown): string {
  * Puts the delivery where the load reads it, and runs the pipeline's script up to its final
  * COMMIT. The caller commits or rolls back. A failure leaves the vault as it was.
  */
-export async function beginLoad(database: Database, delivery: Load): Promise<void> {
+export async function beginLoad(
+  database: Database,
+  delivery: Load,
+  kind: LoadKind = 'load',
+): Promise<void> {
   const { pipeline } = delivery;
   const source = sourceTable(pipeline);
   const columns = list([...sourceColumns(pipeline).values()].map((column) => name(column)));
-  const script = loadScript(pipeline, database.engine.dialect);
+  const script = (kind === 'load' ? loadScript : replayScript)(pipeline, database.engine.dialect);
   if (!LAST_COMMIT.test(script)) throw new Error('A load script must end in its COMMIT.');
   try {
     const corrections =
       delivery.misfitCount > 0 ? await undoFalseDeletions(database, delivery) : [];
     await database.run(
-      sql`TRUNCATE ${source}`,
-      sql`INSERT INTO ${source} (${columns}) SELECT ${columns} FROM ${delivery.table} WHERE ${HELD_BACK} IS NULL`,
+      ...onlyIf(
+        kind === 'load' && !sourceQueryOf(pipeline),
+        sql`TRUNCATE ${source}`,
+        sql`INSERT INTO ${source} (${columns}) SELECT ${columns} FROM ${delivery.table} WHERE ${HELD_BACK} IS NULL`,
+      ),
       database.dialect.session.setLoadDate(delivery.loadDate),
     );
     await database.engine.run(script.replace(LAST_COMMIT, ''));

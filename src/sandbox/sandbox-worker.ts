@@ -49,6 +49,8 @@ const service = {
     inTurn((open) => open.load(delivery, siblings, watch).catch(toRefusal)),
   counts: (added: Added) => inTurn((open) => open.counts(added)),
   check: (watch: Watcher) => inTurn((open) => open.check(watch)),
+  rebuild: (watch: Watcher) => inTurn((open) => open.rebuild(watch)),
+  describe: (query: string) => inTurn((open) => open.describe(query)),
   metrics: () => inTurn((open) => open.metrics()),
   query: (text: string) => inTurn((open) => open.query(text)),
   openTable: (id: string, filter: string) => inTurn((open) => open.browser.open(id, filter)),

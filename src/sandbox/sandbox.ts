@@ -4,7 +4,11 @@ import { ddlScript } from '../core/generate/scripts';
 import { InputError } from '../core/problem';
 import type { Project } from '../core/project/project';
 import type { CsvFile } from '../core/sources/csv-rows';
+import type { SourceColumn } from '../core/sources/source-table';
 import { name, sql } from '../core/sql/fragment';
+import type { LoadKind } from '../core/staging/delivery';
+import { isPersistent } from '../core/staging/persistent-stage';
+import { sourceQueryOf } from '../core/staging/source-query';
 import { quoted } from '../core/wording';
 import { REJECTS } from './browsable-tables';
 import { checkDrivingKeys } from './checks/driving-keys';
@@ -19,14 +23,24 @@ import { holdBackSets } from './held-back-rows';
 import { columnDefinitions, keepDelivery, type Load, SANDBOX_SCHEMA } from './kept-delivery';
 import { logHeldBackRows, rejectCounts } from './load-log';
 import { type Metrics, readMetrics } from './metrics';
+import { dropVault, rememberHistory } from './rebuild-vault';
 import type { CheckResult, HashedText, LoadReport, RowCount, Timeline, Watcher } from './reports';
 import { beginLoad, causeOf } from './run-load';
 import { isGhost, loadDateOf, stored, timestamp } from './stored-columns';
 import { TableBrowser } from './table-browser';
 import { timelineOf } from './timeline';
+import { describeQuery, keepQueryResult, tryHardRules } from './user-sql';
 
 /** What counts as added: by the last delivery, or by all the last ones that share its name. */
 export type Added = 'delivery' | 'round';
+
+export interface RebuildReport {
+  /** Deliveries that came from the persistent stage, and those of sources without one. */
+  readonly replayed: number;
+  readonly reloaded: number;
+  /** The tables whose history is not what it was. */
+  readonly differing: readonly string[];
+}
 
 const MOST_CONSOLE_ROWS = 10_000;
 /** Reading a file takes about this share of its load. */
@@ -50,17 +64,27 @@ export class Sandbox {
   readonly browser: TableBrowser;
   private readonly loads: Load[] = [];
 
-  private constructor(private readonly database: Database) {
+  private constructor(
+    private readonly database: Database,
+    private readonly project: Project,
+  ) {
     this.browser = new TableBrowser(database);
   }
 
   /** `engine` must be empty. */
   static async open(engine: Engine, project: Project): Promise<Sandbox> {
-    const database = new Database(engine, project);
+    const sandbox = new Sandbox(new Database(engine, project), project);
+    await sandbox.createTables();
+    return sandbox;
+  }
+
+  private async createTables(): Promise<void> {
+    const { database, project } = this;
+    const { engine } = database;
     const { createSchema } = database.dialect.forms;
     // A load that reads a table of the user's warehouse finds a stand-in for it here.
     const standIns = database.pipelines
-      .filter((pipeline) => !hasLandingTable(pipeline))
+      .filter((pipeline) => !hasLandingTable(pipeline) && !sourceQueryOf(pipeline))
       .flatMap((pipeline) => {
         const table = sourceTable(pipeline);
         return [
@@ -77,7 +101,6 @@ export class Sandbox {
     } catch (error) {
       throw new InputError(`The tables could not be created: ${causeOf(error)}`);
     }
-    return new Sandbox(database);
   }
 
   /**
@@ -100,7 +123,11 @@ export class Sandbox {
 
     const time = nextLoadTime(delivery.name, loads.at(-1));
     const place = { pipeline, table: name(SANDBOX_SCHEMA, `delivery_${loads.length + 1}`) };
-    const read = await keepDelivery(database, place, { delivery, siblings }, tellReading);
+    const query = sourceQueryOf(pipeline);
+    const read = await (query
+      ? keepQueryResult(database, place, query)
+      : keepDelivery(database, place, { delivery, siblings }, tellReading));
+    await tryHardRules(database, place);
     const kept = {
       ...place,
       ...read,
@@ -112,9 +139,7 @@ export class Sandbox {
     if (kept.misfitCount > 0) await holdBackSets(database, kept);
 
     await teller(watch, `Loading ${label}`, READING_SHARE, 1)(0);
-    await beginLoad(database, kept);
-    if (kept.misfitCount > 0) await logHeldBackRows(database, kept);
-    await database.run(sql`COMMIT`);
+    await this.commit(kept, 'load');
     loads.push(kept);
 
     const tables = new Set(pipeline.operations.map(({ table }) => table));
@@ -130,6 +155,30 @@ export class Sandbox {
       added,
       rejected,
     };
+  }
+
+  private async commit(load: Load, kind: LoadKind): Promise<void> {
+    await beginLoad(this.database, load, kind);
+    if (load.misfitCount > 0) await logHeldBackRows(this.database, load);
+    await this.database.run(sql`COMMIT`);
+  }
+
+  /** Drops the vault and replays the persistent stage. A source without one is loaded again. */
+  async rebuild(watch = unwatched): Promise<RebuildReport> {
+    const { database, loads } = this;
+    const compare = await rememberHistory(database);
+    await dropVault(database);
+    await this.createTables();
+    for (const [at, load] of loads.entries()) {
+      await watch(`Replaying ${load.name} of ${load.pipeline.name}`, at / loads.length);
+      await this.commit(load, isPersistent(load.pipeline) ? 'replay' : 'load');
+    }
+    const replayed = loads.filter(({ pipeline }) => isPersistent(pipeline)).length;
+    return { replayed, reloaded: loads.length - replayed, differing: await compare() };
+  }
+
+  describe(query: string): Promise<SourceColumn[]> {
+    return describeQuery(this.database, this.project, query);
   }
 
   /** By table id, and for the rejects. */

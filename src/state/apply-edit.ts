@@ -3,6 +3,7 @@ import { modelScene } from '../core/diagram/scene';
 import { describeHashChanges, describeLosses, hashChanges } from '../core/edits/consequences';
 import { setMembers, setPositions } from '../core/edits/diagrams';
 import type { Edit } from '../core/edits/edit';
+import { followedInQueries } from '../core/edits/follow-in-sql';
 import type { Point } from '../core/project/diagram';
 import type { Project } from '../core/project/project';
 import { diagramOf, positionsOf } from './canvas-scene';
@@ -47,7 +48,7 @@ function withPlaces(before: Project, edited: Project, wishes: EditOptions['wishe
 /** Applies the edit as one undo step. A refusal is thrown, for a form to show in place. */
 export function commitEdit(label: string, edit: Edit, { joinKey, wishes }: EditOptions = {}): void {
   const before = currentProject();
-  const after = edit(before);
+  const after = followedInQueries(edit)(before);
   if (after !== before) commit(label, withPlaces(before, after, wishes), joinKey);
 }
 

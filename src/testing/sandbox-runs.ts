@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { openProject } from '../core/project/project';
-import { inLoadOrder, sampleDeliveries } from '../sandbox/deliveries';
+import { inLoadOrder, sampleDeliveries, withQueryRuns } from '../sandbox/deliveries';
 import { Sandbox } from '../sandbox/sandbox';
 import { readFolder } from './shared-data';
 
@@ -10,7 +10,8 @@ export function exampleFiles(name) {
 
 export function samplesOf(project) {
   const { files, vault } = project;
-  return inLoadOrder(vault.pipelines.flatMap(({ name }) => sampleDeliveries(files, name)));
+  const samples = vault.pipelines.flatMap(({ name }) => sampleDeliveries(files, name));
+  return withQueryRuns(project, 'duckdb', inLoadOrder(samples));
 }
 
 /** Takes every schema out of a used engine, which is quicker than starting another. */

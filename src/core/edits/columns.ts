@@ -14,6 +14,7 @@ import {
   requireName,
   vaultTable,
 } from './edit';
+import { followedInQueries } from './follow-in-sql';
 import { recordColumnRename } from './rename-entry';
 
 /** Every mapping into the column, in every document. */
@@ -62,7 +63,7 @@ export function pinHashOrder(id: string, columns: readonly string[]): Edit {
 }
 
 export function renameColumn(id: string, from: string, wanted: string): Edit {
-  return (project) => {
+  return followedInQueries((project) => {
     const { table } = vaultTable(project, id);
     const name = requireName(wanted, 'A column');
     const to = name.toUpperCase();
@@ -84,5 +85,5 @@ export function renameColumn(id: string, from: string, wanted: string): Edit {
       followKeyRenames(id, new Map([[from, to]])),
       keepsOrder ? chain() : pinHashOrder(id, order),
     )(project);
-  };
+  });
 }

@@ -1,10 +1,13 @@
 import { memoize } from '../collections';
+import type { Field } from '../compiler/outline';
 import type { Hash, HashPart, Pipeline } from '../compiler/pipeline';
 import { hashFormat } from '../compiler/pipeline';
+import { DIALECT_NAMES } from '../dialects/dialect-names';
 import { keyModeOf } from '../generate/key-modes';
 import { fileKind } from '../project/paths';
 import type { Project } from '../project/project';
 import { parseDataType } from '../sql/data-type';
+import { hardRuleOf, ruleSignature } from '../staging/hard-rules';
 import { counted, listed } from '../wording';
 
 /** Types that write a value alike share a form: widening a key, even to text, keeps its hashes. */
@@ -14,11 +17,17 @@ function textForm({ field, column }: HashPart): string {
   return kind === 'integer' ? 'decimal' : String(kind);
 }
 
-function recipe(hash: Hash): string {
+function ruleOf(pipeline: Pipeline, field: Field): string[] {
+  const rule = hardRuleOf(pipeline, field);
+  return rule ? DIALECT_NAMES.map((dialect) => ruleSignature(rule, dialect)) : [];
+}
+
+function recipe(hash: Hash, pipeline: Pipeline): string {
   const { separator, settings } = hash.table.profile;
   const format = hashFormat(hash);
-  const parts =
-    hash.directField?.name ?? hash.parts.map((part) => [part.field.name, textForm(part)]);
+  const parts = hash.directField
+    ? [hash.directField.name, ruleOf(pipeline, hash.directField)]
+    : hash.parts.map((part) => [part.field.name, textForm(part), ruleOf(pipeline, part.field)]);
   if (hash.kind === 'key' && settings.xvw_key_mode !== 'hash')
     return JSON.stringify([parts, settings.xvw_key_mode, settings.xvw_key_case]);
   return JSON.stringify([
@@ -40,7 +49,7 @@ const recipes = memoize((pipeline: Pipeline) => {
   const byOperation = new Map<string, { hash: Hash; recipe: string }>();
   for (const { table, relation, key, diffHash } of pipeline.operations) {
     const hash = 'keyColumn' in table ? key : diffHash;
-    if (hash) byOperation.set(`${table.id}\n${relation}`, { hash, recipe: recipe(hash) });
+    if (hash) byOperation.set(`${table.id}\n${relation}`, { hash, recipe: recipe(hash, pipeline) });
   }
   return byOperation;
 });

@@ -13,6 +13,7 @@ import type { VaultTable } from '../model/vault';
 import { InputError } from '../problem';
 import { freeName } from '../project/naming';
 import type { Project } from '../project/project';
+import { valueType } from '../staging/hard-rules';
 import { listed, quoted } from '../wording';
 import { priorityKey } from './columns';
 import { addDraft, declare, type NewTable, newTableId, withdraw } from './declare';
@@ -124,6 +125,7 @@ export function addColumns(
         : {
             table_name: table.name,
             column_name: claimColumnName(field, taken),
+            column_type: valueType(field) === field.type ? undefined : valueType(field),
             relation_names: relationNames(relations),
             ...priority,
             ...options.properties,

@@ -2,6 +2,7 @@ import { groupBy } from '../collections';
 import type { Outline, Satellite } from '../compiler/outline';
 import { type JsonEdit, removals } from '../json/edit-json';
 import { isJsonObject, type JsonObject, type JsonPath } from '../json/json-value';
+import { isCounter } from '../staging/counters';
 import { type Edit, editFiles, type FileEdit, inFile, outlineOf } from './edit';
 
 export const RULES_KEY = 'deletion_detection_rules';
@@ -33,7 +34,7 @@ function isEventRule({ raw }: RuleEntry): boolean {
 export function deliveryKind(outline: Outline): DeliveryKind {
   const rules = deletionRules(outline);
   if (rules.some(isEventRule) || outline.raw.xvw_sequence_field !== undefined) return 'change-feed';
-  return rules.length > 0 ? 'full' : 'increment';
+  return rules.length > 0 || outline.tables.some(isCounter) ? 'full' : 'increment';
 }
 
 /** The satellites that can record a deletion. A tracking or non-historised one never ends a row. */

@@ -13,6 +13,7 @@ import { InputError } from '../problem';
 import { snakeCase } from '../project/naming';
 import type { Project } from '../project/project';
 import { widerType } from '../sql/wider-type';
+import { valueType } from '../staging/hard-rules';
 import { quoted } from '../wording';
 import { setColumnProperty } from './columns';
 import { declare } from './declare';
@@ -86,25 +87,32 @@ export function feedHub(file: string, choice: KeyChoice): Edit {
         `Choose a source column for each part of the key of ${quoted(table.name)}.`,
       );
     }
-    const relation = feeds.length === 0 ? MAIN_RELATION : freeRole(choice, feeds, table);
+    // A source that has only the stored key so far now gives the business key that goes with it.
+    const isFirst = feeds.every((feed) => feed.fields.length === 0 && !choice.role);
+    const relation = isFirst ? MAIN_RELATION : freeRole(choice, feeds, table);
     const taken = new Set<string>();
     const targets = fields.map((field, index): JsonEdit => {
       const column = keyColumns[index];
       const append = column
         ? targetFor(table, column, field, [relation])
-        : { table_name: table.name, column_name: claimColumnName(field, taken) };
+        : {
+            table_name: table.name,
+            column_name: claimColumnName(field, taken),
+            column_type: valueType(field) === field.type ? undefined : valueType(field),
+          };
       return { path: [...field.path, 'targets'], append };
     });
     // A key that is too narrow for the new source would send its rows to the rejects.
     const widenings = keyColumns.flatMap((column, index) => {
-      const type = widerType(column.type, fields[index]?.type ?? column.type);
+      const field = fields[index];
+      const type = widerType(column.type, field ? valueType(field) : column.type);
       return type === column.type
         ? []
         : setColumnProperty(table.id, column.name, 'column_type', type);
     });
     const declared = declaredIn(project, file, table.id);
     const preparations =
-      declared?.stereotype === 'hub' ? prepareForRole(outline, declared, feeds) : [];
+      declared?.stereotype === 'hub' && !isFirst ? prepareForRole(outline, declared, feeds) : [];
     return chain(
       declare(file, table.id),
       (current) => editFiles(current, inFile(file, [...preparations, ...targets])),

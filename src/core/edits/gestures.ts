@@ -3,12 +3,20 @@ import type { Table } from '../compiler/outline';
 import type { Stereotype } from '../dvpd/document-schema';
 import type { Project } from '../project/project';
 import { counted } from '../wording';
-import { addColumns, isMappedTo, moveColumns, newSatellite, splitSatellite } from './content';
+import {
+  addColumns,
+  isMappedTo,
+  mapAsKeyHash,
+  moveColumns,
+  newSatellite,
+  splitSatellite,
+} from './content';
 import { addDraft, type NewTable, newTableId } from './declare';
 import { chain, declaredIn, type Edit, fieldOf, outlineOf, vaultTable } from './edit';
 import { feedHub, hubFeeds, type KeyChoice } from './feed-hub';
 import { addParent } from './link-parents';
 import { adoptDrawnLinks, feedLink, obviousKeys } from './links';
+import { storedKeyFields } from './stored-keys';
 import { subjectOfKey, suggestName } from './table-names';
 
 // The meaning of every drag, which the keyboard shares: what is held, where it is let go.
@@ -119,6 +127,8 @@ export function feedKeys(file: string, table: Table, choices: readonly KeyChoice
 function fieldsOnTable(project: Project, held: Fields, table: Table, isOnKey: boolean): Gesture {
   const { file, fields } = held;
   const outline = outlineOf(project, file);
+  const storedKey = storedKeyFields(project, outline, table).find((name) => fields.includes(name));
+  if (storedKey !== undefined) return storedKeyOnTable(project, held, storedKey, table);
   const keyCount = hashedColumns(table).length;
   if (table.stereotype === 'hub' && (isOnKey || keyCount === 0))
     return fieldsOnHubKey(project, held, table, keyCount);
@@ -151,13 +161,31 @@ function fieldsOnTable(project: Project, held: Fields, table: Table, isOnKey: bo
   return withKeys(project, file, vaultTable(project, table.parent.id).table, summary, adding);
 }
 
+/** A query's stored key is used as it is. The columns that come with it become a satellite. */
+function storedKeyOnTable(project: Project, held: Fields, key: string, table: Table): Gesture {
+  const { file } = held;
+  const outline = outlineOf(project, file);
+  const others = held.fields.filter((name) => name !== key);
+  const isUsed = isMappedTo(fieldOf(outline, key), table);
+  if (isUsed ? others.length === 0 : declaredIn(project, file, table.id))
+    return refused(`This query already gives the key of ${table.name}`);
+  const reuse = isUsed ? chain() : mapAsKeyHash(file, key, table.id);
+  if (others.length === 0)
+    return step(`Use ${key} as the stored key of ${table.name}`, { edit: reuse, table: table.id });
+  const satellite = newSatellite(project, table.id, outline.name);
+  return step(
+    `New satellite of ${table.name} with ${describe(others)}, under the stored key`,
+    creating(satellite, chain(reuse, addColumns(file, newTableId(satellite), others))),
+  );
+}
+
 function fieldsOnHubKey(
   project: Project,
   { file, fields }: Fields,
   hub: Table,
   keyCount: number,
 ): Gesture {
-  const feeds = hubFeeds(project, file, hub.id);
+  const feeds = hubFeeds(project, file, hub.id).filter((feed) => feed.fields.length > 0);
   if (feeds.some((feed) => feed.fields.join() === fields.join()))
     return refused(`Already the key of ${hub.name}`);
   const question: Question = { kind: 'keys', file, table: hub.id, offered: fields };
@@ -195,6 +223,11 @@ function withKeys(
       ? hubFeeds(project, file, parent.id).length === 1
       : declaredIn(project, file, parent.id);
   if (isFed) return step(summary, then());
+  const [storedKey, rival] = storedKeyFields(project, outlineOf(project, file), parent);
+  if (storedKey !== undefined && !rival && !declaredIn(project, file, parent.id)) {
+    const edit = chain(mapAsKeyHash(file, storedKey, parent.id), then().edit);
+    return step(`${summary}, under the stored key`, { ...then(), edit });
+  }
   const isPlainLink = parent.stereotype === 'lnk' && hashedColumns(parent).length === 0;
   const obvious = isPlainLink ? obviousKeys(project, file, parent) : [undefined];
   if (obvious.every((choice) => choice !== undefined)) return step(summary, after(obvious));

@@ -7,6 +7,7 @@ import { quoted } from '../wording';
 import { keepingDrivingKeys } from './driving-keys';
 import { chain, type Edit, editFiles, entriesOf, inFile, requireName, vaultTable } from './edit';
 import { feedHub, type KeyChoice, roleName, serveEveryRelation } from './feed-hub';
+import { followedInQueries } from './follow-in-sql';
 import { columnForRole, hubOf, linkOf, parentEntry, relationFor } from './links';
 import { recordColumnRename } from './rename-entry';
 
@@ -105,9 +106,9 @@ export function renameParentColumn(linkId: string, position: number, name: strin
       },
     })),
   );
-  return (project) => {
+  return followedInQueries((project) => {
     const from = linkOf(project, linkId).parents[position]?.column ?? name;
     const renamed = keepingDrivingKeys([linkId], rename)(project);
     return recordColumnRename(linkId, from, name.trim())(renamed);
-  };
+  });
 }

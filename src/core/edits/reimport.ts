@@ -5,6 +5,7 @@ import { declaredKeys, keyEntries } from '../sources/declared-keys';
 import type { FoundSource } from '../sources/findings';
 import type { SourceColumn, SourceTable } from '../sources/source-table';
 import { canonicalType } from '../sql/data-type';
+import { hardRules, isDelivered } from '../staging/hard-rules';
 import { deletionRules } from './deletion-rules';
 import { chain, type Edit, editFiles, type FileEdit, inFile, outlineOf } from './edit';
 import { fitVaultColumns } from './fit-vault-columns';
@@ -33,9 +34,7 @@ export function columnChanges(outline: Outline, columns: readonly SourceColumn[]
   const names = new Set(columns.map(({ name }) => name));
   return {
     added: columns.filter(({ name }) => !fields.has(name)),
-    removed: outline.fields.filter(
-      ({ name, constant }) => !names.has(name) && constant === undefined,
-    ),
+    removed: outline.fields.filter((field) => !names.has(field.name) && isDelivered(field)),
     retyped: columns.flatMap((column) => {
       const field = fields.get(column.name);
       return field && canonicalType(field.type) !== canonicalType(column.type)
@@ -52,7 +51,11 @@ export function hasChanges(outline: Outline | undefined, { columns }: SourceTabl
 /** A field that the model uses stays until the user says otherwise, since its history would go too. */
 export function usualDeparture(outline: Outline, { name, mappings }: Field): 'keep' | 'remove' {
   const named = deletionRules(outline).flatMap(({ raw }) => Object.values(raw).flat());
-  const isUsed = mappings.length > 0 || [outline.raw.xvw_sequence_field, ...named].includes(name);
+  const read = [...hardRules(outline).values()].flatMap(({ reads }) =>
+    reads.map((field) => field.name),
+  );
+  const isUsed =
+    mappings.length > 0 || [outline.raw.xvw_sequence_field, ...named, ...read].includes(name);
   return isUsed ? 'keep' : 'remove';
 }
 

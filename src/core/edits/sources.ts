@@ -22,6 +22,7 @@ import {
   requireName,
   vaultTable,
 } from './edit';
+import { followFieldInSql } from './follow-in-sql';
 import { followFieldName, followSourceName, withSampleHeaders } from './follow-names';
 import { renameEntry } from './rename-entry';
 import { writeDefaultProfile } from './settings';
@@ -185,6 +186,7 @@ export function renameField(file: string, from: string, wanted: string): Edit {
     const samples = withSampleHeaders(project, outline, { renamed: [from, name] });
     return editFiles(withChanges(project, samples), [
       ...followFieldName(project, outline, from, name),
+      ...followFieldInSql(outline, field, name),
       ...renameEntry(project, { kind: 'field', of: outline.name, from, to: name }),
       ...inFile(file, [
         { path: [...field.path, 'field_name'], set: name },

@@ -23,6 +23,7 @@ import {
   requireName,
   vaultTable,
 } from './edit';
+import { followedInQueries } from './follow-in-sql';
 import { renameEntry } from './rename-entry';
 import { keyColumnName, keyProperty, requireFreeName } from './table-names';
 
@@ -64,7 +65,7 @@ function keyRenameEdits(project: Project, table: Hub | Link, name: string | unde
 
 /** Sets a DVPD property in every declaration of the table. `undefined` restores its default. */
 export function setTableProperty(id: string, key: string, value: unknown): Edit {
-  return (project) => {
+  return followedInQueries((project) => {
     const { table } = vaultTable(project, id);
     if ('keyColumn' in table && key === keyProperty(table.stereotype)) {
       const edits = keyRenameEdits(project, table, typeof value === 'string' ? value : undefined);
@@ -79,7 +80,7 @@ export function setTableProperty(id: string, key: string, value: unknown): Edit 
       ),
       (current) => editFiles(current, propertyEdits(current, id, key, value)),
     )(project);
-  };
+  });
 }
 
 /** The places where a child names this parent. */
@@ -111,7 +112,7 @@ function documentReferences(outline: Outline, from: string, to: string): JsonEdi
 
 /** Renames the table everywhere. A key column that was named after it is renamed with it. */
 export function renameTable(id: string, wanted: string): Edit {
-  return (project) => {
+  return followedInQueries((project) => {
     const { table, declarations } = vaultTable(project, id);
     if (wanted.trim().toLowerCase() === table.name) return project;
     const name = requireFreeName(project, wanted);
@@ -144,11 +145,11 @@ export function renameTable(id: string, wanted: string): Edit {
     return keepingDrivingKeys(linksAt(project, id), rename, (link) => (link === id ? newId : link))(
       project,
     );
-  };
+  });
 }
 
 export function moveToSchema(id: string, wanted: string): Edit {
-  return (project) => {
+  return followedInQueries((project) => {
     const { table, declarations, draft } = vaultTable(project, id);
     const schema = requireName(wanted, 'A schema').toLowerCase();
     const newId = tableId(schema, table.name);
@@ -167,7 +168,7 @@ export function moveToSchema(id: string, wanted: string): Edit {
       ...followInDiagrams(project, new Map([[id, newId]])),
       ...renameEntry(project, { kind: 'table', from: id, to: newId }),
     ]);
-  };
+  });
 }
 
 /** The tables, with the links and satellites that cannot be without them. */

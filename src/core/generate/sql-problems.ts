@@ -8,7 +8,11 @@ import { isJsonObject, type JsonPath, valueAt } from '../json/json-value';
 import type { Vault } from '../model/vault';
 import { type Problem, Report } from '../problem';
 import { parseDataType } from '../sql/data-type';
+import { onlyIf } from '../sql/fragment';
 import { spells } from '../sql/type-fit';
+import { isPersistent, persistentTable } from '../staging/persistent-stage';
+import { sourceQueryOf } from '../staging/source-query';
+import { checkStaging } from '../staging/staging-checks';
 import { listed, quoted } from '../wording';
 import { PLACEHOLDER_PATTERN, PLACEHOLDERS, placeholderOf } from './constants';
 import { checkKeyMode, mixedKeyModes } from './key-modes';
@@ -49,6 +53,7 @@ export const sqlProblems: (pipeline: Pipeline, dialect: DialectName) => readonly
       checkLoad(table, pipeline, report);
       checks.partitions(table, loadRules(pipeline).of(table).absence);
     }
+    checkStaging(pipeline, checks, DIALECTS[dialect]);
     checkKeywords(pipeline, report);
     checkKeyMode(pipeline, DIALECTS[dialect], report);
     checkTexts(pipeline, report);
@@ -112,7 +117,14 @@ const namesClaimed: (pipeline: Pipeline) => Claim[] = memoize((pipeline) => {
     ? { role: 'the landing table', place: ['pipeline_name'], isShared: false }
     : { role: SOURCE, place: ['data_extraction', 'source_object_name'], isShared: true };
   return [
-    { ...source, id: idOf(sourceTable(pipeline)), pipeline },
+    ...onlyIf(!sourceQueryOf(pipeline), { ...source, id: idOf(sourceTable(pipeline)), pipeline }),
+    ...onlyIf(isPersistent(pipeline), {
+      id: idOf(persistentTable(pipeline)),
+      pipeline,
+      role: 'the persistent stage',
+      place: ['pipeline_name'],
+      isShared: false,
+    }),
     {
       id: idOf(stageTable(pipeline)),
       pipeline,

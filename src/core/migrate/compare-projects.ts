@@ -10,11 +10,14 @@ import { InputError, isError } from '../problem';
 import { deployed } from '../project/deployed';
 import type { Project } from '../project/project';
 import { projectProblems } from '../project/project-problems';
-import { additive, breaksHistory, type Change } from './change';
+import { onlyIf } from '../sql/fragment';
+import { isCounter } from '../staging/counters';
+import { additive, breaksHistory, type Change, incompatible } from './change';
 import { pairColumns } from './column-pairs';
 import { type Progress, progressChanges, progressOf } from './feed-progress';
-import { type Both, both, type Pairing, pairByName, renamesBetween } from './pairing';
+import { type Both, both, differs, type Pairing, pairByName, renamesBetween } from './pairing';
 import { pairSource, type SourcePair, sourceChanges } from './source-changes';
+import { keyRuleChanges } from './staging-changes';
 import { type ParentFate, type TablePair, tableChanges } from './table-changes';
 
 export interface ComparedTable extends TablePair {
@@ -109,6 +112,11 @@ export function compareProjects(versions: Both<Project>, dialectName: DialectNam
     ({ after }) => after.satellite.id,
   );
 
+  const sourcesByTable = groupBy(
+    sources.flatMap((source) => source.after.tables.map(({ id }) => ({ id, source }))),
+    ({ id }) => id,
+  );
+
   const paired = pairByName(
     {
       before: tablesOf(projects.before, pipelines.before),
@@ -126,6 +134,15 @@ export function compareProjects(versions: Both<Project>, dialectName: DialectNam
     });
     const changes = [
       ...tableChanges(pair, ({ id }) => fates.get(id), dialect),
+      ...keyRuleChanges(
+        pair,
+        (sourcesByTable.get(pair.after.id) ?? []).map(({ source }) => source),
+        dialect,
+      ),
+      ...onlyIf(
+        differs(pair, isCounter),
+        incompatible('It changes between versions and counter records.'),
+      ),
       ...feeds.flatMap((feed) => progressChanges(feed, feed.source, dialect)),
     ];
     fates.set(pair.after.id, { before: pair.before.id, losesRows: changes.some(breaksHistory) });

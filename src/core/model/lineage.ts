@@ -1,6 +1,7 @@
 import { isKeyPart } from '../compiler/columns';
-import { type Mapping, mappingsOf, type Table } from '../compiler/outline';
+import { type Mapping, mappingsOf, type Outline, type Table } from '../compiler/outline';
 import type { Project } from '../project/project';
+import { hardRules } from '../staging/hard-rules';
 
 /** One field's way into one column. */
 export interface Flow {
@@ -8,7 +9,7 @@ export interface Flow {
   readonly field: string;
   readonly table: string;
   readonly column: string;
-  /** Undefined where the field only goes into a link's key, by way of a hub. */
+  /** Undefined where the field only goes into a link's key, by way of a hub, or into a hard rule. */
   readonly mapping: Mapping | undefined;
 }
 
@@ -24,9 +25,26 @@ function flowsInto(file: string, table: Table, isWanted: (mapping: Mapping) => b
     }));
 }
 
+/** The flows, and one from each other field that a hard rule on their way reads. */
+function withRuleInputs(outline: Outline | undefined, flows: readonly Flow[]): Flow[] {
+  const reads = new Map(
+    [...(outline ? hardRules(outline) : [])].map(([{ name }, rule]) => [name, rule.reads]),
+  );
+  return flows.flatMap((flow) => [
+    flow,
+    ...(reads.get(flow.field) ?? []).flatMap(({ name }) =>
+      name === flow.field ? [] : { ...flow, field: name, mapping: undefined },
+    ),
+  ]);
+}
+
 export function flowsFromFields(project: Project, file: string, fields: readonly string[]): Flow[] {
   const document = project.documents.get(file);
-  const wanted = new Set(fields);
+  const chosen = new Set(fields);
+  const ruled = [...(document?.drawn ? hardRules(document.drawn) : [])].filter(([, { reads }]) =>
+    reads.some(({ name }) => chosen.has(name)),
+  );
+  const wanted = new Set([...fields, ...ruled.map(([{ name }]) => name)]);
   const direct = (document?.drawn?.tables ?? []).flatMap((table) =>
     flowsInto(file, table, ({ field }) => wanted.has(field)),
   );
@@ -40,7 +58,9 @@ export function flowsFromFields(project: Project, file: string, fields: readonly
       );
     }),
   );
-  return [...direct, ...throughHubs];
+  return withRuleInputs(document?.drawn, [...direct, ...throughHubs]).filter(({ field }) =>
+    chosen.has(field),
+  );
 }
 
 /** The flows into some columns of a table, or into all. A hash key stands for the parts it is made of. */
@@ -50,8 +70,10 @@ export function flowsToTable(project: Project, id: string, columns?: readonly st
     const names = hasKey
       ? [...(columns ?? []), ...table.dataColumns.filter(isKeyPart).map(({ name }) => name)]
       : columns;
-    return flowsInto(outline.file, table, () => true).filter(
-      ({ column }) => names?.includes(column) ?? true,
+    const flows = flowsInto(outline.file, table, () => true);
+    return withRuleInputs(
+      outline,
+      flows.filter(({ column }) => names?.includes(column) ?? true),
     );
   });
 }

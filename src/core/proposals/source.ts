@@ -6,6 +6,8 @@ import { isMarkedPersonal } from '../model/personal';
 import type { SourceProfile, SourceProfiles } from '../profiling/source-profile';
 import type { Project } from '../project/project';
 import { type DeclaredKeys, declaredKeys } from '../sources/declared-keys';
+import { isDelivered } from '../staging/hard-rules';
+import { sourceQueryOf } from '../staging/source-query';
 import { type Effect, effectOn } from './field-rules';
 import {
   accompaniesPersonal,
@@ -56,10 +58,10 @@ export function statusOf(outline: Outline): Status {
 
 export function readSources(project: Project, profiles: SourceProfiles): Source[] {
   return [...project.documents.values()].flatMap(({ file, outline }) => {
-    if (!outline) return [];
+    if (!outline || sourceQueryOf(outline)) return [];
     const declared = declaredKeys(outline);
     const table = declared.table ?? outline.name;
-    const fields = outline.fields.filter((each) => each.constant === undefined && !each.isIgnored);
+    const fields = outline.fields.filter((each) => isDelivered(each) && !each.isIgnored);
     const effects = new Map(
       fields.map(({ name }) => [name, effectOn(project.manifest.fieldRules, name)]),
     );

@@ -1,6 +1,7 @@
 import type { Field } from '../compiler/outline';
 import { InputError } from '../problem';
 import { type DataType, parseDataType } from '../sql/data-type';
+import { isDelivered } from '../staging/hard-rules';
 import { listed, nearName, quoted } from '../wording';
 import { columnKey } from './csv-layout';
 import { type CsvFile, openCsv } from './csv-rows';
@@ -88,7 +89,7 @@ export function* readDelivery(
 export function checkHeader(csv: CsvFile, fields: readonly Field[]): void {
   const { readers, headerLine, names } = openForFields(csv, fields);
   const lacking = readers.filter(
-    ({ field, place }) => place < 0 && field.mappings.length > 0 && field.constant === undefined,
+    ({ field, place }) => place < 0 && field.mappings.length > 0 && isDelivered(field),
   );
   if (lacking[0]) {
     const near = nearName(lacking[0].field.name, names);

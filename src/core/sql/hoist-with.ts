@@ -1,5 +1,5 @@
-import type { Sql } from './fragment';
-import type { NamedQuery, Query } from './statement';
+import { type Sql, sql } from './fragment';
+import { type NamedQuery, type Query, select } from './statement';
 
 /** Moves every named query to the front of the statement, for an engine that takes them only there. */
 export function hoistWith(statement: Sql): Sql {
@@ -22,6 +22,14 @@ export function hoistWith(statement: Sql): Sql {
     };
   };
   const inNode = (node: Sql): Sql => {
+    if (node.kind === 'user' && node.parts) {
+      for (const [name, rows] of node.parts.named)
+        queries.push({
+          name,
+          query: select({ columns: [sql`*`], from: sql`${rows} AS xvw_rows` }),
+        });
+      return node.parts.body;
+    }
     if (node.kind === 'fragment') return { ...node, values: node.values.map(inNode) };
     if (node.kind === 'list') return { ...node, items: node.items.map(inNode) };
     return node.kind === 'select' || node.kind === 'union' ? inQuery(node) : node;

@@ -1,7 +1,9 @@
 import { memoize } from '../collections';
 import type { Field, Outline } from '../compiler/outline';
-import { plainText, type SqlTexts, variantsOf } from '../dvpd/sql-texts';
+import type { DialectName } from '../dialects/dialect-names';
+import { plainText, type SqlTexts, textFor, variantsOf } from '../dvpd/sql-texts';
 import { parseDataType } from '../sql/data-type';
+import { isIdentifier, userTokens, withoutComments } from '../sql/user-tokens';
 import { folded, sqlNames } from './sql-names';
 
 export const HARD_RULE = 'xvw_hard_rule';
@@ -20,6 +22,12 @@ export interface HardRule {
 
 export function isDelivered(field: Field): boolean {
   return field.constant === undefined && !field.isComputed;
+}
+
+/** The type that a new column for the field gets. */
+export function valueType({ raw, type, hardRule }: Field): string {
+  const declared = raw[RESULT_TYPE];
+  return hardRule && typeof declared === 'string' ? declared : type;
 }
 
 /** A whole number that goes into a text is mostly given a prefix, and its own text is exact. */
@@ -54,4 +62,25 @@ export const hardRules: (outline: Outline) => ReadonlyMap<Field, HardRule> = mem
 
 export function hardRuleOf(outline: Outline, field: Field): HardRule | undefined {
   return hardRules(outline).get(field);
+}
+
+/**
+ * Equal for two rules that differ only in layout, comments, and the names of the fields that they
+ * read. `identify` says which field a name is.
+ */
+export function ruleSignature(
+  rule: HardRule | undefined,
+  dialect: DialectName,
+  identify: (field: Field) => string = ({ name }) => name,
+): string {
+  if (!rule) return '';
+  const fields = new Map(rule.reads.map((field) => [field.name.toLowerCase(), identify(field)]));
+  const tokens = withoutComments(userTokens(textFor(rule.texts, dialect) ?? '', dialect));
+  return JSON.stringify(
+    tokens.map((token, at) => {
+      const isField =
+        isIdentifier(token) && tokens[at + 1]?.key !== '(' && fields.has(folded(token));
+      return isField ? fields.get(folded(token)) : [token.kind, token.key || token.text];
+    }),
+  );
 }

@@ -31,13 +31,15 @@ export function viewedTable(id: string, isTable: (id: string) => boolean): strin
   return !isTable(id) && isTable(viewed) ? viewed : id;
 }
 
-/** The ids of the tables that a column may be of: those that its qualifier names, or all. */
-export function tablesMeant({ qualifiers }: NameUse, { tables }: SqlNames): string[] {
+/** The ids of the tables that a column may be of: those of its own SELECT, as far as it says. */
+export function tablesMeant({ qualifiers, scope }: NameUse, { tables }: SqlNames): string[] {
   const qualifier = qualifiers.at(-1);
-  const meant = tables.filter(
-    ({ id, alias }) => !qualifier || (alias ?? id.split('.').at(-1)) === folded(qualifier),
+  const named = tables.filter(
+    ({ id, alias }) =>
+      !qualifier || (alias ? folded(alias) : id.split('.').at(-1)) === folded(qualifier),
   );
-  return unique(meant.map(({ id }) => id));
+  const near = named.filter((table) => table.scope === scope);
+  return unique((near.length > 0 ? near : named).map(({ id }) => id));
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { DialectName } from '../dialects/dialect-names';
+import { DIALECTS } from '../dialects/dialects';
 import type { SqlVariant } from '../dvpd/sql-texts';
 import { words } from '../sources/ddl/token';
 import {
@@ -13,33 +14,38 @@ import {
 export interface NameUse {
   readonly qualifiers: readonly UserToken[];
   readonly token: UserToken;
-  /** It is a whole entry of a select list, so it also names a column of that result. */
-  readonly namesResult: boolean;
+  readonly alias: UserToken | undefined;
+  /** For a whole entry of a select list: what names its column in the result. */
+  readonly result: UserToken | undefined;
+  /** The same for all names of one SELECT. */
+  readonly scope: number;
+  /** It stands where a name may also mean a column of the result. */
+  readonly seesResults: boolean;
 }
 
 export interface TableUse extends NameUse {
   /** `schema.table` in lower case, or the bare name of a named query. */
   readonly id: string;
-  readonly alias: string | undefined;
 }
 
 export interface SqlNames {
   readonly tables: readonly TableUse[];
   readonly columns: readonly NameUse[];
-  /** The names that the text itself gives, with AS, in lower case. */
+  /** What names the columns of the outermost result. */
+  readonly results: readonly UserToken[];
+  /** The names that the text itself gives, in lower case. */
   readonly given: ReadonlySet<string>;
-  /** Whether a query stands within another, or beside it. */
-  readonly isNested: boolean;
-  /** Whether it joins by USING or NATURAL, where one name stands for columns of two tables. */
-  readonly joinsByName: boolean;
+  /** The scopes that also read a subquery or a function, and so have columns of any name. */
+  readonly openScopes: ReadonlySet<number>;
 }
 
+const SEES_RESULTS = words('GROUP HAVING QUALIFY ORDER');
 const CLAUSES = words(
   'WHERE GROUP HAVING QUALIFY WINDOW ORDER LIMIT OFFSET FETCH UNION INTERSECT EXCEPT MINUS',
 );
 const KEYWORDS = words(`${[...CLAUSES].join(' ')} SELECT DISTINCT ALL FROM AS ON USING JOIN INNER
   LEFT RIGHT FULL OUTER CROSS NATURAL LATERAL WITH BY AND OR NOT IS IN NULL TRUE FALSE CASE WHEN
-  THEN ELSE END LIKE BETWEEN ASC DESC OVER PARTITION`);
+  THEN ELSE END LIKE BETWEEN ASC DESC OVER PARTITION ILIKE COLLATE ESCAPE`);
 
 /** The plain text is read by standard quoting, unless it has backticks or backslash escapes. */
 export function lexicalDialect(variant: SqlVariant, text: string): DialectName {
@@ -57,17 +63,28 @@ export function sqlNames(text: string, variant: SqlVariant): SqlNames {
   const tokens = withoutComments(userTokens(text, lexicalDialect(variant, text)));
   const tables: TableUse[] = [];
   const columns: NameUse[] = [];
+  const results: UserToken[] = [];
   const given = new Set<string>();
-  const clauses: (string | undefined)[] = [];
+  const openScopes = new Set<number>();
+  /** By depth of parentheses. */
+  const places: { clause?: string; scope: number }[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const [before, first] = [tokens[at - 1], tokens[at]];
     if (!first) break;
     const { key, depth } = first;
     const lead = before?.key ?? '';
-    if (key === '(') clauses[depth + 1] = isTablePlace(lead, clauses[depth]) ? 'FROM' : undefined;
-    const startsFrom = key === 'FROM' && clauses[depth] === 'SELECT' && lead !== 'DISTINCT';
-    if (key === 'SELECT' || key === 'WITH' || CLAUSES.has(key) || startsFrom) clauses[depth] = key;
-    const clause = clauses[depth];
+    const outer = places[depth] ?? { scope: 0 };
+    const startsFrom = key === 'FROM' && outer.clause === 'SELECT' && lead !== 'DISTINCT';
+    const startsClause = key === 'SELECT' || key === 'WITH' || CLAUSES.has(key) || startsFrom;
+    const clause = startsClause ? key : outer.clause;
+    const scope = key === 'SELECT' ? at : outer.scope;
+    const isTablePlace =
+      outer.clause === 'FROM' &&
+      /^(FROM|JOIN|,|\(|LATERAL)$/.test(lead) &&
+      tokens[at - 2]?.key !== 'DISTINCT';
+    places[depth] = { clause, scope };
+    if (key === '(') places[depth + 1] = { clause: isTablePlace ? 'FROM' : undefined, scope };
+    if (isTablePlace && key === 'SELECT') openScopes.add(outer.scope);
     const startsEntry = clause === 'SELECT' && /^(SELECT|DISTINCT|ALL|,)$/.test(lead);
     if (!isName(first) && !(key === '*' && startsEntry)) continue;
 
@@ -78,30 +95,50 @@ export function sqlNames(text: string, variant: SqlVariant): SqlNames {
       [token, at] = [next, at + 2];
     }
     const after = tokens[at + 1];
+    const named = tokens[at + (after?.key === 'AS' ? 2 : 1)];
+    const alias = isName(named) ? named : undefined;
     const endsEntry = !after || /^(,|FROM|\))$/.test(after.key);
-    const use = { qualifiers, token, namesResult: startsEntry && endsEntry };
+    const result = startsEntry ? (endsEntry ? token : alias) : undefined;
+    const use = {
+      qualifiers,
+      token,
+      alias,
+      result,
+      scope,
+      seesResults: SEES_RESULTS.has(clause ?? ''),
+    };
+    const namesResult =
+      depth === 0 && clause === 'SELECT' && endsEntry && (startsEntry || lead === 'AS');
+    if (namesResult) results.push(token);
     const followsValue = before?.key === '' || /^(\)|END)$/.test(lead) || isName(before);
+    if (after?.key === '(' && isTablePlace) openScopes.add(scope);
     if (after?.key === '(' || lead === '::' || (after?.kind === 'string' && token.kind === 'word'))
       continue;
-    if (isTablePlace(lead, clause) && tokens[at - 2 * qualifiers.length - 2]?.key !== 'DISTINCT') {
-      const named = tokens[at + (after?.key === 'AS' ? 2 : 1)];
+    if (isTablePlace) {
       // BigQuery takes a whole path in one pair of quotes.
       const parts = [...qualifiers, token].flatMap((part) => folded(part).split('.'));
-      const alias = isName(named) ? folded(named) : undefined;
-      tables.push({ ...use, id: parts.slice(-2).join('.'), alias });
+      tables.push({ ...use, id: parts.slice(-2).join('.') });
     } else if (lead === 'AS' || clause === 'WITH' || (followsValue && qualifiers.length === 0)) {
-      if (clause !== 'FROM') given.add(folded(token));
+      given.add(folded(token));
     } else columns.push(use);
   }
-  return {
-    tables,
-    columns,
-    given,
-    isNested: tokens.filter(({ key }) => key === 'SELECT').length > 1,
-    joinsByName: tokens.some(({ key }) => key === 'USING' || key === 'NATURAL'),
-  };
+  return { tables, columns, results, given, openScopes };
 }
 
-function isTablePlace(lead: string, clause: string | undefined): boolean {
-  return clause === 'FROM' && /^(FROM|JOIN|,|\()$/.test(lead);
+/** A name as it must be written in this text. */
+export function spelled(name: string, variant: SqlVariant, text: string): string {
+  const dialect = lexicalDialect(variant, text);
+  const quotedName = DIALECTS[dialect].quoteName(name);
+  return quotedName.toLowerCase() === name.toLowerCase() ? name : quotedName;
+}
+
+export type Replacement = readonly [start: number, end: number, text: string];
+
+export function replaced(text: string, replacements: readonly Replacement[]): string {
+  let [result, at] = ['', 0];
+  for (const [start, end, inserted] of replacements.toSorted((a, b) => a[0] - b[0])) {
+    result += text.slice(at, start) + inserted;
+    at = end;
+  }
+  return result + text.slice(at);
 }

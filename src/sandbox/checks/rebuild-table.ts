@@ -4,8 +4,10 @@ import type { LoadOperation } from '../../core/compiler/pipeline';
 import { loadRules } from '../../core/generate/load-rules';
 import { aliased, anyOf, name, nested, onlyIf, type Sql, sql } from '../../core/sql/fragment';
 import { type Query, select, unionAll } from '../../core/sql/statement';
+import { counterColumn } from '../../core/staging/counters';
 import type { Database } from '../database';
 import { businessKeys, keyOf, labelled, readable, stored } from '../stored-columns';
+import { counterDifferences } from './counters';
 import { comparable, deliveredRows, isRebuilt, lastEvents, type Rebuild } from './delivered-rows';
 import { answersFor, rowsEverStored, rowsInForce } from './vault-as-of';
 
@@ -22,6 +24,8 @@ export function tableDifferences(
 ): Difference[] {
   const { database, load } = rebuild;
   const [{ table }] = operations;
+  const counter = counterColumn(table);
+  if (counter) return counterDifferences(rebuild, operations, counter);
   const rules = loadRules(load.pipeline).of(table);
   const hashes = hashColumns(table).filter((column) => column.class !== 'diff_hash');
   const data = table.dataColumns.filter(isRebuilt);

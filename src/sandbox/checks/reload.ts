@@ -4,6 +4,7 @@ import { placeholderOf } from '../../core/generate/constants';
 import { InputError } from '../../core/problem';
 import { sql } from '../../core/sql/fragment';
 import { select } from '../../core/sql/statement';
+import { sourceQueryOf } from '../../core/staging/source-query';
 import { counted } from '../../core/wording';
 import type { Database } from '../database';
 import { LOAD_STEP, timestampText } from '../deliveries';
@@ -20,7 +21,11 @@ export async function checkReload(
   loads: readonly Load[],
   tell: (share: number) => Promise<void>,
 ): Promise<CheckResult> {
-  const lastLoads = [...new Map(loads.map((load) => [load.pipeline, load])).values()];
+  // A query that ran before the last file was loaded has another result by now.
+  const lastFile = loads.findLast(({ pipeline }) => !sourceQueryOf(pipeline))?.time ?? 0;
+  const lastLoads = [...new Map(loads.map((load) => [load.pipeline, load])).values()].filter(
+    ({ pipeline, time }) => !sourceQueryOf(pipeline) || time > lastFile,
+  );
   const time = (loads.at(-1)?.time ?? 0) + LOAD_STEP;
   const loadDate = timestampText(time);
   const findings: Finding[] = [];
