@@ -8,6 +8,7 @@ import { openProject } from '../core/project/project';
 import { projectProblems } from '../core/project/project-problems';
 import { loadOrder } from '../core/schedule/load-order';
 import { withLoadOrder } from '../core/schedule/schedule-files';
+import { replayPath } from '../core/staging/replay-scripts';
 import { counted } from '../core/wording';
 import { printProblems } from './print-problems';
 import { readProjectFolder } from './read-folder';
@@ -32,7 +33,7 @@ export function generate(root: string, { dialect, out, set }: Options): void {
   const scripts = projectScripts(project, dialect);
   // The old script of a pipeline that is now blocked must not be run against the new tables.
   const stale = [...project.documents.values()].flatMap(({ outline }) =>
-    outline ? [[loadPath(outline), null] as const] : [],
+    outline ? [loadPath(outline), replayPath(outline)].map((path) => [path, null] as const) : [],
   );
   const staleRefreshes = [...derivedTables(project).tables.values()].map(
     (table) => [refreshPath(table), null] as const,

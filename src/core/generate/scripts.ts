@@ -16,6 +16,9 @@ import type { Sql } from '../sql/fragment';
 import { printScript, printSql, printStatement } from '../sql/printer';
 import type { Statement } from '../sql/statement';
 import { spells, TIMESTAMP } from '../sql/type-fit';
+import { queryOrder } from '../staging/query-order';
+import { replayScripts } from '../staging/replay-scripts';
+import { sourceQueryOf } from '../staging/source-query';
 import { quoted } from '../wording';
 import { chosenTablesDdl, pipelinesDdl } from './ddl-statements';
 import { loadStatements } from './load-statements';
@@ -40,8 +43,9 @@ export function loadPath(pipeline: Pick<Pipeline, 'name'>): string {
 
 /** The pipelines that SQL is written for. */
 export function loadablePipelines(project: Project, dialect: DialectName): Pipeline[] {
+  const circling = new Set(queryOrder(project).problems.map(({ file }) => file));
   return [...vaultSqlProblems(project.vault, dialect)].flatMap(([pipeline, problems]) =>
-    problems.length === 0 ? pipeline : [],
+    problems.length === 0 && !circling.has(pipeline.file) ? pipeline : [],
   );
 }
 
@@ -98,7 +102,8 @@ export function loadScript(pipeline: Pipeline, dialectName: DialectName): string
   const [problem] = sqlProblems(pipeline, dialectName);
   if (problem) throw new InputError(`${problem.file}: ${problem.message}`);
   const dialect = DIALECTS[dialectName];
-  const heading = `Loads ${pipeline.name} from ${idOf(sourceTable(pipeline))}, for ${DIALECT_LABELS[dialectName]}. Written by Vaultwright.`;
+  const source = sourceQueryOf(pipeline) ? 'its query' : idOf(sourceTable(pipeline));
+  const heading = `Loads ${pipeline.name} from ${source}, for ${DIALECT_LABELS[dialectName]}. Written by Vaultwright.`;
   return printScript(heading, loadStatements(pipeline, dialect), dialect);
 }
 
@@ -132,6 +137,7 @@ export function projectScripts(source: Project, dialect: DialectName): Map<strin
     ...refreshedTables(project, dialect).map(
       (table) => [refreshPath(table), refreshScript(project, table, dialect)] as const,
     ),
+    ...replayScripts(loadablePipelines(project, dialect), dialect),
   ]);
 }
 

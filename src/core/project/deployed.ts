@@ -3,6 +3,7 @@ import type { Outline } from '../compiler/outline';
 import { editJson } from '../json/edit-json';
 import { type JsonPath, valueAt } from '../json/json-value';
 import { isError, Report } from '../problem';
+import { filledQuery, queriesOpenSchema } from '../staging/query-placeholders';
 import { quoted } from '../wording';
 import type { Manifest } from './manifest';
 import { MANIFEST_PATH } from './paths';
@@ -52,7 +53,10 @@ const openSchemas = memoize(({ raw, tables, stages }: Outline): [JsonPath, strin
 
 function filledText({ text, outline }: Document, manifest: Manifest): string {
   const schemas = outline ? openSchemas(outline) : [];
-  const edits = schemas.map(([path, schema]) => ({ path, set: filled(schema, manifest) }));
+  const edits = [
+    ...schemas.map(([path, schema]) => ({ path, set: filled(schema, manifest) })),
+    ...(outline ? filledQuery(outline, (schema) => filled(schema, manifest)) : []),
+  ];
   return edits.length > 0 ? editJson(text, edits) : text;
 }
 
@@ -98,7 +102,7 @@ export const deployed: (project: Project) => Project = memoize((source) => {
   const isOpen =
     filledDerived(manifest).list !== manifest.derivedTables ||
     [...source.documents.values()].some(
-      ({ outline }) => outline && openSchemas(outline).length > 0,
+      ({ outline }) => outline && (openSchemas(outline).length > 0 || queriesOpenSchema(outline)),
     );
   if (results.has(source) || (!isOpen && Object.keys(manifest.physical).length === 0))
     return source;

@@ -5,6 +5,8 @@ import { perDialect } from '../dialects/per-dialect';
 import { vaultSqlProblems } from '../generate/sql-problems';
 import { modellingAdvice } from '../model/advice';
 import { isError, type Problem, type Severity } from '../problem';
+import { queryOrder } from '../staging/query-order';
+import { unknownSqlNames } from '../staging/unknown-names';
 import { deployed } from './deployed';
 import type { Document, Project } from './project';
 
@@ -39,6 +41,8 @@ function findProblems(project: Project, dialect: DialectName): Problem[] {
     // Two schemas may get one name from their placeholders.
     ...target.vault.problems.filter((problem) => isError(problem) && !known.has(spot(problem))),
     ...sql,
+    ...queryOrder(target).problems,
+    ...unknownSqlNames(project),
     ...checkedTables(target, dialect).problems,
     ...modellingAdvice(vault, manifest),
   ].sort((a, b) => RANK[a.severity] - RANK[b.severity]);

@@ -12,11 +12,14 @@ import { loadablePipelines, loadPath, refreshedTables } from '../generate/script
 import { numberedTables } from '../generate/sequence-keys';
 import { deployed } from '../project/deployed';
 import type { Project } from '../project/project';
+import { tablesFed } from '../staging/query-order';
+import { sourceQueryOf } from '../staging/source-query';
 import { inWaves, type Need } from './waves';
 
 /** Why a load comes after another. */
 export const REASONS = {
   source: 'that load writes its source,',
+  query: 'its query reads',
   parent: 'that load writes its parent',
   partition: 'its deletion rule reads',
   history: 'both write versions to',
@@ -75,7 +78,10 @@ function reads(pipeline: Pipeline, written: ReadonlySet<string>): Use[] {
     ...loaded.flatMap(parentsOf).map(({ id }): Use => ({ table: id, reason: 'parent' })),
     ...joined.map(({ table }): Use => ({ table: table.id, reason: 'partition' })),
   ];
-  return uses.filter(({ table }) => !written.has(table));
+  const queried = (sourceQueryOf(pipeline)?.tables ?? []).map(
+    (table): Use => ({ table, reason: 'query' }),
+  );
+  return [...queried, ...uses.filter(({ table }) => !written.has(table))];
 }
 
 /** What no two loads may write at once. Versions need a fixed order even where locks keep them apart. */
@@ -115,7 +121,7 @@ export function loadOrder(source: Project, dialect: DialectName): LoadOrder {
   );
   const written = groupBy(
     tasks.flatMap((task) => {
-      const own = writes.get(task) ?? [];
+      const own = isLoad(task) ? tablesFed(project, task) : [task.id];
       const views = own.flatMap((id) => [`${id}_current`, `${id}_history`]);
       const tables = isLoad(task) ? [...own, ...views, idOf(stageTable(task))] : own;
       return tables.map((table) => ({ table, task }));

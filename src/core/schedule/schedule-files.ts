@@ -4,6 +4,7 @@ import { idOf, sourceTable } from '../generate/names';
 import { DDL_PATH } from '../generate/scripts';
 import { printJsonFile } from '../json/print-json';
 import { printScript } from '../sql/printer';
+import { sourceQueryOf } from '../staging/source-query';
 import { counted } from '../wording';
 import { isLoad, type LoadOrder, scriptPath, type Task } from './load-order';
 
@@ -26,7 +27,7 @@ export function printLoadOrder({ dialect, waves }: LoadOrder): string {
         name: nameOf(task),
         script: scriptPath(task),
         wave: at + 1,
-        source: isLoad(task) ? idOf(sourceTable(task)) : null,
+        source: isLoad(task) && !sourceQueryOf(task) ? idOf(sourceTable(task)) : null,
         writes,
         depends_on: dependencies.map((each) => nameOf(each.task)),
         reasons: dependencies.map(({ task: earlier, reason, table }) => ({
