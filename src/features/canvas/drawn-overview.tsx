@@ -3,6 +3,10 @@ import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import { HEADER_HEIGHT } from '../../core/diagram/card';
 import type { Drawing } from '../../core/diagram/diagram-svg';
 import { overlaps, type Rect } from '../../core/diagram/geometry';
+import { gravestImpact, type Impact } from '../../core/migrate/change';
+import { counted } from '../../core/wording';
+import { changeMark } from '../../state/baseline';
+import { useProject } from '../../state/project-store';
 import { selectedTables } from '../../state/selection';
 import { useTheme } from '../../state/theme';
 import { useView } from '../../state/view-store';
@@ -13,7 +17,18 @@ const MOST_CARDS = 200;
 /** Farther out than this, not even a card's name can be read. */
 const NAMES_ZOOM = { withRows: 0.2, headerOnly: 0.38 };
 const LABEL = { font: '600 11px "Inter Variable", sans-serif', height: 16, padding: 4, most: 150 };
-const TOKENS = ['blue', 'green', 'amber', 'violet', 'grey', 'line', 'text', 'raised', 'accent'];
+/** The colours of the cards' badges. */
+const MARKS: Record<Impact, string> = {
+  additive: 'success',
+  'diff-hash': 'warning',
+  keys: 'danger',
+  incompatible: 'danger',
+};
+const MARK_RADIUS = 4.5;
+const TOKENS = [
+  ...['blue', 'green', 'amber', 'violet', 'grey', 'line', 'text', 'raised', 'accent'],
+  ...Object.values(MARKS),
+];
 
 /** True while so much is in sight that one drawing stands in for the cards. */
 export function useIsOverview({ rects }: Drawing): boolean {
@@ -47,6 +62,16 @@ export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing 
       .filter(({ table }) => table.stereotype === 'hub')
       .sort((a, b) => (degrees.get(b.id) ?? 0) - (degrees.get(a.id) ?? 0));
   }, [scene]);
+
+  const project = useProject((current) => current);
+  const marks = useMemo(
+    () =>
+      [...scene.tables.keys()].flatMap((id) => {
+        const mark = changeMark(project, id);
+        return mark ? { id, token: MARKS[gravestImpact(mark.changes)] } : [];
+      }),
+    [scene, project],
+  );
 
   useLayoutEffect(() => {
     const pen = canvas.current?.getContext('2d');
@@ -116,8 +141,21 @@ export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing 
       pen.fillStyle = colour('text');
       pen.fillText(table.name, x, y + 0.5);
     }
-  }, [scene, rects, hubs, transform, width, height, selection, colours]);
 
+    // A dot keeps its size, so that a change is found at any zoom.
+    Object.assign(pen, { strokeStyle: colour('raised'), lineWidth: 1.5 });
+    for (const { id, token } of marks) {
+      const box = onScreen(id);
+      if (!box) continue;
+      pen.beginPath();
+      pen.arc(box.x + box.width, box.y, MARK_RADIUS, 0, 2 * Math.PI);
+      pen.fillStyle = colour(token);
+      pen.fill();
+      pen.stroke();
+    }
+  }, [scene, rects, hubs, marks, transform, width, height, selection, colours]);
+
+  const changed = marks.length > 0 ? `, with ${counted(marks.length, 'changed table')}` : '';
   return (
     <canvas
       ref={canvas}
@@ -125,7 +163,7 @@ export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing 
       width={width * devicePixelRatio}
       height={height * devicePixelRatio}
       role="img"
-      aria-label="Overview of the model. Zoom in, or click a table."
+      aria-label={`Overview of the model${changed}. Zoom in, or click a table.`}
     />
   );
 }
