@@ -38,8 +38,8 @@ const matches = (value: Sql, pattern: string): Sql =>
   sql`regexp_contains(${value}, ${text(pattern)})`;
 const hexToBinary = (hex: Sql): Sql => sql`from_hex(${hex})`;
 const toUtc = (zoned: Sql): Sql => sql`datetime(${zoned}, 'UTC')`;
-const described = (description: string, most: number): Sql =>
-  sql`OPTIONS (description = ${text([...description].slice(0, most).join(''))})`;
+export const descriptionOption = (description: string, of: keyof typeof DESCRIPTION_LENGTH): Sql =>
+  sql`OPTIONS (description = ${text([...description].slice(0, DESCRIPTION_LENGTH[of]).join(''))})`;
 
 export const bigquery: Dialect = {
   name: 'bigquery',
@@ -142,7 +142,7 @@ export const bigquery: Dialect = {
     createTable(created) {
       const { table, description, lookUpKey } = created;
       const body = tableBody(created, {
-        comment: (comment) => sql` ${described(comment, DESCRIPTION_LENGTH.column)}`,
+        comment: (comment) => sql` ${descriptionOption(comment, 'column')}`,
         primaryKey: (key) =>
           lookUpKey?.type.kind === 'binary' ? undefined : sql`PRIMARY KEY (${key}) NOT ENFORCED`,
       });
@@ -151,7 +151,7 @@ export const bigquery: Dialect = {
         clauses(
           sql`CREATE TABLE IF NOT EXISTS ${table} ${body}`,
           columns && sql`CLUSTER BY ${columns}`,
-          description && described(description, DESCRIPTION_LENGTH.table),
+          description && descriptionOption(description, 'table'),
         ),
       ];
     },

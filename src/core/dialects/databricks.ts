@@ -3,8 +3,11 @@ import type { Dialect } from './dialect';
 import { spark, sparkForms } from './spark';
 import { assignments, clauses, clusterColumns, standardForms } from './standard-forms';
 
-/** Column mapping admits every column name, and lets a column be renamed. */
-const PROPERTIES = sql`TBLPROPERTIES ('delta.columnMapping.mode' = 'name')`;
+/**
+ * Column mapping admits every column name, and lets a column be renamed. Without the feature, a
+ * table that begins with no timestamp could not gain one.
+ */
+const PROPERTIES = sql`TBLPROPERTIES ('delta.columnMapping.mode' = 'name', 'delta.feature.timestampNtz' = 'supported')`;
 
 /** Spark's SQL on Delta tables, which can be clustered, updated and deleted from. */
 export const databricks: Dialect = {
@@ -17,6 +20,11 @@ export const databricks: Dialect = {
       const columns = clusterColumns(table);
       return clauses(sql`USING delta`, columns && sql`CLUSTER BY (${columns})`, PROPERTIES);
     }),
+    // A view that is replaced loses its grants.
+    createView: (view, query) => [
+      sql`CREATE VIEW IF NOT EXISTS ${view} AS\n${query}`,
+      sql`ALTER VIEW ${view} AS\n${query}`,
+    ],
     update: (update) => [
       clauses(
         sql`MERGE INTO ${update.table} AS target`,

@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { INSERT_ONLY_CASES, UPDATING_CASES } from '../../testing/dialect-cases';
+import { migrationOf } from '../../testing/migrating';
 import { fullExtract, hubOf, itemPipeline, pipelineOf, projectOf } from '../../testing/test-vault';
+import { renameColumn } from '../edits/columns';
+import { chain } from '../edits/edit';
+import { renameTable } from '../edits/tables';
 import { hashedText } from '../generate/hash-text';
 import { projectScripts, setLoadDate } from '../generate/scripts';
 import { sqlProblems } from '../generate/sql-problems';
@@ -14,6 +18,7 @@ const GOLDEN = {
   types: CASES['texts read as every type'],
   feed: CASES['end dates and last-seen columns'],
   reference: CASES['reference tables'],
+  relations: CASES['a driving key, and deletions within partitions'],
 };
 
 const scriptsOf = ({ document, profile }, dialect) => [
@@ -36,6 +41,20 @@ describe.each(['snowflake', 'sqlserver'])('the SQL for %s', (dialect) => {
     await expect(
       [ddl, setLoadDate(dialect, '2024-01-31T06:00'), '', load].join('\n'),
     ).toMatchFileSnapshot(`golden/${dialect}-${name}.sql`);
+  });
+
+  it('is as reviewed: migration', async () => {
+    const model = (colour, more, satellite) =>
+      projectOf(itemPipeline({ colour, ...more }, satellite));
+    const before = model('VARCHAR(10)', {}, {});
+    const age = [{ field_type: 'INTEGER', field_comment: 'In years' }, 'info'];
+    const after = chain(
+      renameColumn('vault.info', 'COLOUR', 'shade'),
+      renameTable('vault.item', 'thing'),
+    )(model('VARCHAR(20)', { age }, { is_enddated: true, table_comment: 'What is known' }));
+    await expect(migrationOf(before, after, dialect).script).toMatchFileSnapshot(
+      `golden/${dialect}-migration.sql`,
+    );
   });
 });
 

@@ -78,7 +78,7 @@ export function setUpSpark(needs: ReadonlySet<Need>): Statement[] {
     LOAD_ID_TABLE_DDL,
     command(
       'Gives no load date, unless a temporary view of this name hides it',
-      sql`CREATE OR REPLACE VIEW ${name(META_SCHEMA, GIVEN_LOAD_DATE)} AS\nSELECT CAST(NULL AS TIMESTAMP_NTZ) AS load_date`,
+      sql`CREATE VIEW IF NOT EXISTS ${name(META_SCHEMA, GIVEN_LOAD_DATE)} AS\nSELECT CAST(NULL AS TIMESTAMP_NTZ) AS load_date`,
     ),
     ...onlyIf(
       needs.has('float'),

@@ -54,7 +54,8 @@ export const sqlServerExpressions: Expressions = {
   plainText,
   ownText: (value) => exact(styled(value, 121)),
   // The text of the old DATETIME has three digits, where its value in thirds would have seven.
-  hasNanoseconds: (value) => sql`${styled(value, 121)} LIKE '%.______[1-9]%'`,
+  hasNanoseconds: (value) =>
+    sql`${styled(value, 121)} LIKE ${text(`%.${'[0-9]'.repeat(MICROSECOND_DIGITS)}[1-9]%`)}`,
   timestampText: (utc, format) =>
     slicedTimestamp(
       exact(styled(cast(utc, TIMESTAMP), 121)),
@@ -67,7 +68,7 @@ export const sqlServerExpressions: Expressions = {
   // As NVARCHAR counts: a character beyond U+FFFF takes two places.
   length: (value) => sql`DATALENGTH(${value}) / 2`,
   joinSorted: (value, separator) =>
-    sql`STRING_AGG(${cast(value, TEXT)}, ${text(separator)}) WITHIN GROUP (ORDER BY ${value})`,
+    sql`(STRING_AGG(${cast(value, TEXT)}, ${text(separator)}) WITHIN GROUP (ORDER BY ${value}))`,
   // The collation makes the VARCHAR UTF-8.
   hashHex: (value, hash) =>
     sql`LOWER(CONVERT(NVARCHAR(64), HASHBYTES(${HASHES[hash]}, CAST(${value}${BY_BYTES} AS VARCHAR(MAX))), 2))`,

@@ -59,9 +59,19 @@ function selectInto(table: Name, query: Query): Sql {
   return hoistWith({ ...rows, into: table });
 }
 
+/** The arguments that name a table or column to the procedures for extended properties. */
+export function descriptionPlace({ parts }: Name, column?: string): Sql {
+  const level = (kind: string, object: string | undefined): Sql =>
+    object === undefined ? sql`NULL, NULL` : sql`${text(kind)}, ${text(object.toLowerCase())}`;
+  return list([level('SCHEMA', parts[0]), level('TABLE', parts[1]), level('COLUMN', column)]);
+}
+
+export function addDescription(comment: string, table: Name, column?: string): Sql {
+  return sql`EXEC sys.sp_addextendedproperty N'MS_Description', ${plainLiteral(comment)}, ${descriptionPlace(table, column)}`;
+}
+
 function createTable(created: CreateTable): Sql[] {
   const { table, columns, description, physical = {} } = created;
-  const [schema = '', tableName = ''] = table.parts;
   const place = physical.filegroup ? sql` ON ${name(physical.filegroup)}` : sql``;
   const compression = physical.compression
     ? sql` WITH (DATA_COMPRESSION = ${COMPRESSIONS[physical.compression]})`
@@ -70,16 +80,12 @@ function createTable(created: CreateTable): Sql[] {
   const body = tableBody(created, {
     primaryKey: (key) => sql`PRIMARY KEY NONCLUSTERED (${key})${compression}${place}`,
   });
-  const describe = (comment: string | undefined, ...levels: string[]): Sql | undefined => {
-    const path = ['SCHEMA', schema.toLowerCase(), 'TABLE', tableName.toLowerCase(), ...levels];
-    return comment
-      ? sql`EXEC sys.sp_addextendedproperty N'MS_Description', ${plainLiteral(comment)}, ${list(path.map(text))};`
-      : undefined;
-  };
+  const describe = (comment: string | undefined, column?: string): Sql | undefined =>
+    comment ? sql`${addDescription(comment, table, column)};` : undefined;
   const steps = clauses(
     sql`CREATE TABLE ${table} ${body}${place}${compression};`,
     describe(description),
-    ...columns.map((column) => describe(column.comment, 'COLUMN', column.name.toLowerCase())),
+    ...columns.map((column) => describe(column.comment, column.name)),
   );
   return [sql`IF OBJECT_ID(${asLiteral(table)}) IS NULL\nBEGIN\n  ${steps}\nEND`];
 }
@@ -123,7 +129,7 @@ function spellType(type: DataType): string {
 const quoteWord = lowerCaseQuoting(
   `add alter backup begin break browse bulk by cascade checkpoint close clustered commit compute
   contains containstable continue convert current cursor database dbcc deallocate declare delete
-  deny disk distributed double drop dump errlvl escape exec execute exit external file fillfactor
+  deny disk distributed double drop dump ed errlvl escape exec execute exit external file fillfactor
   freetext freetexttable function go goto holdlock identity identity_insert identitycol if index
   insert key kill lineno load merge nocheck nonclustered of off offsets open opendatasource
   openquery openrowset openxml option over percent pivot plan print proc procedure public quit
@@ -203,10 +209,14 @@ export const sqlserver: Dialect = {
       sql`SET XACT_ABORT, NOCOUNT, ANSI_WARNINGS, ANSI_NULLS, CONCAT_NULL_YIELDS_NULL ON`,
       sql`SET TRANSACTION ISOLATION LEVEL READ COMMITTED`,
       sql`DECLARE @lock INT`,
-      sql`BEGIN TRANSACTION`,
+      // XACT_ABORT goes on after a failed sp_rename, and after a compile error inside EXEC.
+      sql`BEGIN TRY\nBEGIN TRANSACTION`,
     ],
     beginWrites: [],
-    commit: [sql`COMMIT TRANSACTION`],
+    commit: [
+      sql`COMMIT TRANSACTION`,
+      sql`END TRY\nBEGIN CATCH\n  IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION;\n  THROW;\nEND CATCH`,
+    ],
     lock: (names) =>
       names.flatMap((each) => [
         sql`EXEC @lock = sys.sp_getapplock ${text(each)}, 'Exclusive', 'Transaction', -1`,

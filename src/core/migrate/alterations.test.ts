@@ -4,6 +4,7 @@ import { changeFeed, FEED_FIELDS, itemPipeline, projectOf } from '../../testing/
 import { renameColumn } from '../edits/columns';
 import { chain } from '../edits/edit';
 import { renameTable } from '../edits/tables';
+import { withChanges } from '../project/project';
 
 const priced = (type) => projectOf(itemPipeline({ price: type }));
 const change = chain(
@@ -59,3 +60,40 @@ it('refuses on Spark what needs an update', () => {
     /Spark cannot update the hashes that feed has seen of vault\.info/,
   );
 });
+
+it.each(['snowflake', 'sqlserver', 'bigquery', 'databricks'])(
+  'replaces a view on %s, since dropping it would drop its grants',
+  (dialect) => {
+    const { script } = migrationOf(priced('INTEGER'), priced('DECIMAL(12,2)'), dialect);
+    expect(script).toContain('VIEW vault.info_history');
+    expect(script).not.toContain('DROP VIEW');
+  },
+);
+
+it("adds a table's columns in one statement on BigQuery, which limits their rate", () => {
+  const grown = projectOf(itemPipeline({ price: 'INTEGER', a: 'TEXT', b: 'DATE' }));
+  expect(migrationOf(priced('INTEGER'), grown, 'bigquery').script).toContain(
+    'ALTER TABLE vault.info\n  ADD COLUMN a STRING,\n  ADD COLUMN b DATE;',
+  );
+});
+
+it.each(['snowflake', 'bigquery'])(
+  'copies a table on %s to rename its clustering column',
+  (dialect) => {
+    const clustered = (project, column) =>
+      withChanges(project, [
+        [
+          'vaultwright.json',
+          JSON.stringify({
+            renames: project.manifest.renames,
+            physical: { [dialect]: { 'vault.info': { cluster_by: [column] } } },
+          }),
+        ],
+      ]);
+    const before = priced('INTEGER');
+    const after = renameColumn('vault.info', 'PRICE', 'cost')(before);
+    const { script } = migrationOf(clustered(before, 'price'), clustered(after, 'cost'), dialect);
+    expect(script).toMatch(/CLUSTER BY \(?cost.*price AS cost.*FROM vault\.info_old_/s);
+    expect(script).not.toContain('RENAME COLUMN');
+  },
+);

@@ -15,6 +15,8 @@ export interface StoredColumn {
   readonly isRequired: boolean;
   /** Part of the primary key, or of what the table is clustered by. */
   readonly isKey: boolean;
+  /** Named in the table's `cluster_by`. */
+  readonly isClustered: boolean;
 }
 
 /** How a database changes what exists. What is missing or answers undefined, it cannot do. */
@@ -24,14 +26,19 @@ export interface Alterations {
   /** For an engine that compiles a whole script against the tables as they were before it. */
   compileLate?(code: Sql): Sql;
   dropView(view: Name): Sql[];
+  /**
+   * For an engine that alters no column under a view: what keeps the grants on views that are
+   * dropped and created again. Elsewhere a view that stays is replaced, and keeps them.
+   */
+  carryGrants?(views: readonly Name[]): Both<Sql>;
   /** For an engine in which loads have indexes. */
   dropIndex?(index: string, table: Name): Sql[];
   renameTable(table: Name, to: string, definition: CreateTable): Sql[];
   /** Without it, the rows are copied. */
   moveTable?(table: Name, schema: string): Sql[];
   renameColumn?(column: StoredColumn, to: string): Sql[] | undefined;
-  /** The column allows NULL. With `hasOtherType`, one that was left behind is taken up again. */
-  addColumn(column: StoredColumn): Sql[];
+  /** The columns allow NULL. With `hasOtherType`, one that was left behind is taken up again. */
+  addColumns(table: Name, columns: readonly StoredColumn[]): Sql[];
   /** A condition: the column is there, with another type. */
   hasOtherType?(column: StoredColumn, type: DataType): Sql;
   /** `value` is given where the engine's own cast would not do. */
@@ -45,6 +52,8 @@ const alterColumn = (column: StoredColumn, action: Sql): Sql[] => [
   sql`ALTER TABLE ${column.table} ALTER COLUMN ${name(column.name)} ${action}`,
 ];
 
+const declared = (column: StoredColumn): Sql => sql`${name(column.name)} ${column.type}`;
+
 function sibling(table: Name, other: string): Name {
   return name(...table.parts.slice(0, -1), other);
 }
@@ -55,9 +64,8 @@ const standard = {
   renameColumn: (column, to) => [
     sql`ALTER TABLE ${column.table} RENAME COLUMN ${name(column.name)} TO ${name(to)}`,
   ],
-  addColumn: (column) => [
-    sql`ALTER TABLE ${column.table} ADD COLUMN IF NOT EXISTS ${name(column.name)} ${column.type}`,
-  ],
+  addColumns: (table, columns) =>
+    columns.map((column) => sql`ALTER TABLE ${table} ADD COLUMN IF NOT EXISTS ${declared(column)}`),
   widen: (column, _, value) =>
     alterColumn(column, sql`SET DATA TYPE ${column.type}${value ? sql` USING ${value}` : sql``}`),
   allowNull: (column) => alterColumn(column, sql`DROP NOT NULL`),
@@ -68,9 +76,8 @@ const renameInSchema: Alterations['renameTable'] = (table, to) => [
   sql`ALTER TABLE ${table} RENAME TO ${sibling(table, to)}`,
 ];
 
-const addNewColumn: Alterations['addColumn'] = (column) => [
-  sql`ALTER TABLE ${column.table} ADD COLUMN ${name(column.name)} ${column.type}`,
-];
+const addNewColumns: Alterations['addColumns'] = (table, columns) =>
+  columns.map((column) => sql`ALTER TABLE ${table} ADD COLUMN ${declared(column)}`);
 
 const redeclare = (column: StoredColumn, isRequired: boolean): Sql[] =>
   alterColumn(column, sql`${column.type} ${isRequired ? sql`NOT NULL` : sql`NULL`}`);
@@ -82,8 +89,8 @@ const spRename = (object: Name, to: string, kind: string): Sql[] => [
 const forbidNull = (column: StoredColumn): Sql[] => alterColumn(column, sql`SET NOT NULL`);
 
 /** As PostgreSQL's `format_type` writes it. */
-function catalogueType(declared: DataType): string {
-  const type = postgres.heldType(declared);
+function catalogueType(wanted: DataType): string {
+  const type = postgres.heldType(wanted);
   if (type.kind === 'binary') return 'bytea';
   const spelling = formatDataType(type).toLowerCase();
   if (type.kind !== 'timestamp' && type.kind !== 'time') {
@@ -95,10 +102,36 @@ function catalogueType(declared: DataType): string {
   return `${spelling.replace('tz', '')} ${spelling.includes('tz') ? 'with' : 'without'} time zone`;
 }
 
+/** Those on single columns are not carried, as the columns may have other names by then. */
+const carryPostgresGrants: Alterations['carryGrants'] = (views) => ({
+  before: sql`CREATE TEMPORARY TABLE xvw_grants ON COMMIT DROP AS
+SELECT format(
+  'GRANT %s ON %s TO %s%s',
+  privilege_type,
+  view_name,
+  CASE grantee WHEN 0 THEN 'PUBLIC' ELSE CAST(CAST(grantee AS REGROLE) AS TEXT) END,
+  CASE WHEN is_grantable THEN ' WITH GRANT OPTION' END
+) AS command
+FROM unnest(ARRAY[
+  ${list(
+    views.map((view) => text(printSql(view, postgres))),
+    ',\n',
+  )}
+]) AS view_name
+JOIN pg_class ON oid = to_regclass(view_name)
+CROSS JOIN aclexplode(relacl)`,
+  after: sql`DO $$
+DECLARE granted TEXT;
+BEGIN
+  FOR granted IN SELECT command FROM xvw_grants LOOP EXECUTE granted; END LOOP;
+END $$`,
+});
+
 export const ALTERATIONS: Readonly<Record<DialectName, Alterations>> = {
   postgres: {
     ...standard,
     isAtomic: true,
+    carryGrants: carryPostgresGrants,
     dropIndex: (index, table) => [sql`DROP INDEX IF EXISTS ${sibling(table, index)}`],
     moveTable: (table, schema) => [sql`ALTER TABLE ${table} SET SCHEMA ${name(schema)}`],
     hasOtherType: (column, type) =>
@@ -126,7 +159,9 @@ export const ALTERATIONS: Readonly<Record<DialectName, Alterations>> = {
     moveTable: (table, schema) => [
       sql`ALTER TABLE ${table} RENAME TO ${name(schema, ...table.parts.slice(-1))}`,
     ],
-    addColumn: addNewColumn,
+    renameColumn: (column, to) =>
+      column.isClustered ? undefined : standard.renameColumn(column, to),
+    addColumns: addNewColumns,
     // Only a text's length and a number's precision can grow.
     widen(column, { before, after }) {
       const isLonger = before.kind === 'text' && after.kind === 'text';
@@ -146,9 +181,8 @@ export const ALTERATIONS: Readonly<Record<DialectName, Alterations>> = {
     renameTable: (table, to) => spRename(table, to, 'OBJECT'),
     moveTable: (table, schema) => [sql`ALTER SCHEMA ${name(schema)} TRANSFER ${table}`],
     renameColumn: (column, to) => spRename(name(...column.table.parts, column.name), to, 'COLUMN'),
-    addColumn: (column) => [
-      sql`ALTER TABLE ${column.table} ADD ${name(column.name)} ${column.type} NULL`,
-    ],
+    addColumns: (table, columns) =>
+      columns.map((column) => sql`ALTER TABLE ${table} ADD ${declared(column)} NULL`),
     widen: (column, _, value) =>
       column.isKey || value ? undefined : redeclare(column, column.isRequired),
     allowNull: (column) => redeclare(column, false),
@@ -168,7 +202,13 @@ export const ALTERATIONS: Readonly<Record<DialectName, Alterations>> = {
       ];
     },
     renameColumn: (column, to) => (column.isKey ? undefined : standard.renameColumn(column, to)),
-    addColumn: addNewColumn,
+    // A table takes five statements in ten seconds.
+    addColumns: (table, columns) => [
+      sql`ALTER TABLE ${table}\n  ${list(
+        columns.map((column) => sql`ADD COLUMN ${declared(column)}`),
+        ',\n',
+      )}`,
+    ],
     widen: (column, types) =>
       column.isKey || types.after.kind !== 'decimal'
         ? undefined
@@ -179,7 +219,7 @@ export const ALTERATIONS: Readonly<Record<DialectName, Alterations>> = {
     ...standard,
     isAtomic: false,
     renameTable: renameInSchema,
-    addColumn: addNewColumn,
+    addColumns: addNewColumns,
     widen: undefined,
     forbidNull,
   },
@@ -187,6 +227,6 @@ export const ALTERATIONS: Readonly<Record<DialectName, Alterations>> = {
     isAtomic: false,
     dropView: standard.dropView,
     renameTable: renameInSchema,
-    addColumn: addNewColumn,
+    addColumns: addNewColumns,
   },
 };

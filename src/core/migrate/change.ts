@@ -14,6 +14,8 @@ export interface Change {
   readonly impact: Impact;
   /** A sentence about the table or source. */
   readonly text: string;
+  /** It leaves the table's views and indexes alone. */
+  readonly isCommentOnly?: boolean;
 }
 
 export function additive(text: string): Change {

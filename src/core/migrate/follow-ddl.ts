@@ -1,6 +1,7 @@
 import { memoize } from '../collections';
 import type { Table } from '../compiler/outline';
 import { currentView, hasViews, historyView, idOf, tableName } from '../generate/names';
+import type { Name } from '../sql/fragment';
 import { printStatement } from '../sql/printer';
 import type { Statement } from '../sql/statement';
 import { type Both, both } from './pairing';
@@ -17,6 +18,10 @@ export interface TableFates {
 
 export function viewIds(table: Table): string[] {
   return hasViews(table) ? [currentView(table), historyView(table)].map(idOf) : [];
+}
+
+function viewsIn(statements: readonly Statement[]): Name[] {
+  return statements.flatMap((each) => (each.kind === 'create-view' ? each.view : []));
 }
 
 /** Creates what is new, and replaces the views and indexes that are in the way or out of date. */
@@ -43,11 +48,16 @@ export function followDdl(
     return 'table' in statement ? idOf(statement.table) : undefined;
   };
 
-  for (const statement of ddl.before) {
+  const outdated = ddl.before.filter((statement) => {
     const owner = ownerOf(statement, 'before') ?? '';
-    if (left.has(owner) || (!disturbed.before.has(owner) && codes.after.has(code(statement))))
-      continue;
-    if (statement.kind === 'create-view') {
+    return !left.has(owner) && (disturbed.before.has(owner) || !codes.after.has(code(statement)));
+  });
+  const wanted = new Set(viewsIn(ddl.after).map(idOf));
+  const staying = viewsIn(outdated).filter((view) => wanted.has(idOf(view)));
+  const grants = staying.length > 0 ? alterations.carryGrants?.(staying) : undefined;
+  if (grants) writer.command('prepare', 'note the grants on the views', [grants.before]);
+  for (const statement of outdated) {
+    if (statement.kind === 'create-view' && (grants || !wanted.has(idOf(statement.view)))) {
       writer.add('prepare', { kind: 'command', code: alterations.dropView(statement.view) });
     } else if (statement.kind === 'create-index' && alterations.dropIndex) {
       const drop = alterations.dropIndex(statement.name, statement.table);
@@ -66,4 +76,5 @@ export function followDdl(
       if (isNew || disturbed.after.has(owner)) writer.add('finish', statement);
     }
   }
+  if (grants) writer.command('finish', 'grant on the views again', [grants.after]);
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { ref } from '../../testing/dvpd-parts';
-import { migrateTo } from '../../testing/migrating';
+import { migrateTo, migrationOf } from '../../testing/migrating';
 import {
   changeFeed,
   FEED_FIELDS,
@@ -45,6 +45,48 @@ onEachEngine((engine) => {
     await vault.loadEach(...deliveries.map(rows));
     return vault;
   };
+
+  const commented = (table, colour, more = {}) =>
+    itemPipeline(
+      { colour: [{ field_type: 'TEXT', field_comment: colour }, 'info'], ...more },
+      { table_comment: table },
+    );
+
+  it('writes the comments that are new, changed or gone', async () => {
+    const vault = await loaded(commented('Facts', 'Old'), 'a red');
+    const age = [{ field_type: 'INTEGER', field_comment: 'In years' }, 'info'];
+    await migrateTo(vault, projectOf(commented(undefined, "It's new", { age })), { ddl: false });
+    const comments =
+      engine().dialect === 'duckdb'
+        ? `SELECT table_name, comment FROM duckdb_columns() WHERE NOT internal
+           UNION ALL SELECT table_name, comment FROM duckdb_tables()`
+        : 'SELECT relname, description FROM pg_description JOIN pg_class ON oid = objoid';
+    expect(
+      await vault.lines(`SELECT * FROM (${comments}) AS t (name, comment)
+        WHERE name IN ('info', 'feed') AND comment IS NOT NULL ORDER BY 1, 2`),
+    ).toEqual(['feed In years', "feed It's new", 'info In years', "info It's new"]);
+  });
+
+  it('leaves the views alone for a comment', () => {
+    const [before, after] = ['Old', 'New'].map((each) => projectOf(commented(each, 'Same')));
+    const { script } = migrationOf(before, after, engine().dialect);
+    expect(script).toContain('vault.info (additive): Its comment changes.');
+    expect(script).not.toContain('VIEW');
+  });
+
+  it('keeps the grants on views', async ({ skip }) => {
+    skip(engine().dialect === 'duckdb', 'DuckDB has no grants');
+    const vault = await loaded(itemPipeline(COLOUR), 'a red');
+    await engine().run(`CREATE ROLE "Read er";
+      GRANT SELECT ON vault.info_history TO "Read er" WITH GRANT OPTION;
+      GRANT SELECT ON vault.info_current TO PUBLIC`);
+    await migrateTo(vault, projectOf(itemPipeline({ colour: 'TEXT', age: 'INTEGER' })));
+    expect(
+      await vault.lines(`SELECT table_name, grantee, privilege_type, is_grantable
+        FROM information_schema.table_privileges
+        WHERE table_schema = 'vault' AND grantee <> current_user ORDER BY 1`),
+    ).toEqual(['info_current PUBLIC SELECT NO', 'info_history Read er SELECT YES']);
+  });
 
   describe('a satellite that gains a column', () => {
     it.each([

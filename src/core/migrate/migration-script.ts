@@ -15,6 +15,7 @@ import { KEY_NUMBER, numberedTables, sequenceKeyType } from '../generate/sequenc
 import { caseOf, list, type Name, name, sql, text } from '../sql/fragment';
 import { printScript } from '../sql/printer';
 import type { Statement } from '../sql/statement';
+import { carryComments } from './carry-comments';
 import { carryTable } from './carry-table';
 import { breaksHistory, IMPACT_LABELS } from './change';
 import type { Comparison } from './compare-projects';
@@ -106,7 +107,7 @@ function writeSteps(
   const isInTheWay = (table: Name): boolean => wanted.has(idOf(table)) || crowded.has(idOf(table));
   const keptAside = without('before').filter(isInTheWay);
   const altered = inPlace
-    .filter(({ changes }) => changes.length > 0)
+    .filter(({ changes }) => changes.some(({ isCommentOnly }) => !isCommentOnly))
     .map((table) => both(table, tableName));
   const disturbed = [...altered, ...moves];
 
@@ -127,6 +128,8 @@ function writeSteps(
   for (const table of inPlace) carryTable(writer, table);
   for (const table of copied) copyTable(writer, table, placeOf(tableName(table.before)));
   for (const source of widened) reshapeLanding(source);
+  for (const table of inPlace) carryComments(writer, tableName(table.after), table.columns, table);
+  for (const { after, columns } of widened) carryComments(writer, sourceTable(after), columns);
   for (const source of replaced) copyDelivery(writer, source, placeOf(sourceTable(source.before)));
   for (const table of numbered)
     widenColumn(writer, both(table, keyTable), KEY_NUMBER, both(table, sequenceKeyType));

@@ -31,18 +31,23 @@ export function widenColumn(
   );
 }
 
-function addColumn(writer: ScriptWriter, tables: Both<Name>, added: TypedColumn): void {
+function addColumns(writer: ScriptWriter, tables: Both<Name>, added: readonly TypedColumn[]): void {
+  if (added.length === 0) return;
   const { alterations } = writer;
-  const column = writer.column('after', tables, added.name);
-  const label = `${idOf(tables.after)}.${folded(added)}`;
-  writer.command('reshape', `add ${label}`, alterations.addColumn(column));
-  const condition = alterations.hasOtherType?.(column, typeOf(added.type));
-  if (condition) {
-    const message = `The migration is stopped: ${label} is left from an earlier model, and is no ${canonicalType(added.type)}. Rename that column first.`;
-    writer.add('reshape', { kind: 'guard', condition, message });
+  const id = idOf(tables.after);
+  const stored = (each: TypedColumn): StoredColumn => writer.column('after', tables, each.name);
+  const code = alterations.addColumns(tables.after, added.map(stored));
+  writer.command('reshape', `add ${added.map(folded).join(', ')} to ${id}`, code);
+  for (const each of added) {
+    const [column, label] = [stored(each), `${id}.${folded(each)}`];
+    const condition = alterations.hasOtherType?.(column, typeOf(each.type));
+    if (condition) {
+      const message = `The migration is stopped: ${label} is left from an earlier model, and is no ${canonicalType(each.type)}. Rename that column first.`;
+      writer.add('reshape', { kind: 'guard', condition, message });
+    }
+    if (column.isRequired && alterations.forbidNull)
+      writer.command('finish', `require ${label}`, alterations.forbidNull(column));
   }
-  if (column.isRequired && alterations.forbidNull)
-    writer.command('finish', `require ${label}`, alterations.forbidNull(column));
 }
 
 /** Gives a table its new columns, and answers with the name that each old one has now. */
@@ -75,7 +80,7 @@ export function reshapeTable<T extends TypedColumn>(
   for (const column of inTheWay) rename(column, writer.keptName(column.name));
   for (const { before, after } of renamed) rename(before, after.name);
   for (const pair of kept) widenColumn(writer, tables, pair.after.name, typesOf(pair));
-  for (const column of added) addColumn(writer, tables, column);
+  addColumns(writer, tables, added);
   for (const column of removed.map(stored).filter(({ isRequired }) => isRequired)) {
     const action = `let later rows leave ${id}.${column.name.toLowerCase()} empty`;
     writer.command('reshape', action, alterations.allowNull?.(column));

@@ -32,14 +32,12 @@ export class ScriptWriter {
   constructor({ dialect, projects, pipelines }: Comparison) {
     this.dialect = dialect;
     this.alterations = ALTERATIONS[dialect.name];
-    this.ddl = {
-      before: pipelinesDdl(projects.before.vault, pipelines.before, dialect),
-      after: withPhysicalOptions(
-        pipelinesDdl(projects.after.vault, pipelines.after, dialect),
-        projects.after.manifest.physical,
-        dialect.name,
-      ),
+    const ddlOf = (side: keyof Both<unknown>): readonly Statement[] => {
+      const { vault, manifest } = projects[side];
+      const statements = pipelinesDdl(vault, pipelines[side], dialect);
+      return withPhysicalOptions(statements, manifest.physical, dialect.name);
     };
+    this.ddl = { before: ddlOf('before'), after: ddlOf('after') };
     this.definitions = both(
       this.ddl,
       (statements) =>
@@ -75,14 +73,16 @@ export class ScriptWriter {
     const { columns, primaryKey = [], lookUpKey, physical } = this.definition(side, tables[side]);
     const column = columns.find((each) => each.name === wanted);
     if (!column) throw new Error(`${idOf(tables[side])} has no column ${wanted}.`);
+    const isAmong = (keys: readonly (string | undefined)[] = []): boolean =>
+      keys.some((key) => key?.toLowerCase() === wanted.toLowerCase());
+    const isClustered = isAmong(physical?.cluster_by);
     return {
       table: tables.after,
       name: column.name,
       type: column.type,
       isRequired: column.isRequired ?? false,
-      isKey: [...primaryKey, lookUpKey?.name, ...(physical?.cluster_by ?? [])].some(
-        (key) => key?.toLowerCase() === wanted.toLowerCase(),
-      ),
+      isKey: isClustered || isAmong([...primaryKey, lookUpKey?.name]),
+      isClustered,
     };
   }
 

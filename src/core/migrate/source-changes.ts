@@ -4,6 +4,7 @@ import type { Dialect } from '../dialects/dialect';
 import { hasLandingTable, idOf, sourceColumns, sourceTable } from '../generate/names';
 import { canonicalType } from '../sql/data-type';
 import { onlyIf } from '../sql/fragment';
+import { commentChanges } from './carry-comments';
 import { additive, type Change } from './change';
 import { type Both, both, differs, type Pairing, pairByName, type RenameStep } from './pairing';
 import { isRetyped, isWidening, typesOf } from './widening';
@@ -11,6 +12,7 @@ import { isRetyped, isWidening, typesOf } from './widening';
 export interface SourceColumn {
   readonly name: string;
   readonly type: string;
+  readonly comment: string | undefined;
   readonly field: Field;
 }
 
@@ -20,7 +22,12 @@ export interface SourcePair extends Both<Pipeline> {
 
 export function pairSource(pipelines: Both<Pipeline>, steps: readonly RenameStep[]): SourcePair {
   const columns = both(pipelines, (pipeline) =>
-    [...sourceColumns(pipeline)].map(([field, name]) => ({ name, type: field.type, field })),
+    [...sourceColumns(pipeline)].map(([field, name]) => ({
+      name,
+      type: field.type,
+      comment: field.comment,
+      field,
+    })),
   );
   return { ...pipelines, columns: pairByName(columns, ({ name }) => name, steps) };
 }
@@ -63,6 +70,7 @@ function landingChanges(pair: SourcePair, dialect: Dialect): string[] {
       ),
     ]),
     ...removed.map(({ name }) => `The field ${name} is no longer delivered.`),
+    ...commentChanges(pair.columns).map(({ text }) => text),
     ...onlyIf(
       replacesLanding(pair, dialect),
       `Its landing table is made anew, ${rows}. The old one is kept.`,

@@ -3,6 +3,7 @@ import type { Dialect } from '../dialects/dialect';
 import { keyModeOf } from '../generate/key-modes';
 import { canonicalType } from '../sql/data-type';
 import { onlyIf } from '../sql/fragment';
+import { commentChanges } from './carry-comments';
 import { additive, type Change, incompatible } from './change';
 import { contentDifference, keyDifference } from './hash-differences';
 import { type Both, both, differs, type Pairing } from './pairing';
@@ -141,6 +142,7 @@ export function tableChanges(pair: TablePair, fateOf: ParentFate, dialect: Diale
     ...renamed,
     ...columnChanges(pair, dialect),
     ...historyChanges(pair),
+    ...commentChanges(pair.columns, pair),
     ...onlyIf<Change>(cause, {
       impact: 'diff-hash',
       text: `Versions are compared by a hash with ${cause}. Stored ones are hashed again.`,

@@ -44,6 +44,21 @@ it("gives PostgreSQL's history on Spark after a migration", async () => {
   expect((await spark.query(history)).flat().sort()).toEqual(expected.sort());
 });
 
+it('writes changed comments on Spark', async () => {
+  const commented = (comment) =>
+    itemPipeline(
+      { colour: [{ field_type: 'TEXT', field_comment: comment }, 'info'] },
+      { table_comment: comment },
+    );
+  const older = await expectSameLoads(postgres, spark, {
+    document: commented('Old'),
+    deliveries: [],
+  });
+  await spark.run(migrationOf(older, projectOf(commented('New')), 'spark').script);
+  const described = (await spark.query('DESCRIBE TABLE EXTENDED vault.info')).flat();
+  expect(described.filter((cell) => cell === 'Old' || cell === 'New')).toEqual(['New', 'New']);
+});
+
 it("parses Databricks' migration", async () => {
   const grown = projectOf(model({ colour: 'TEXT', size: 'INTEGER', age: 'INTEGER' }));
   const scripts = [after, grown].map(

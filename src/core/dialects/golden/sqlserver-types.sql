@@ -93,7 +93,7 @@ BEGIN
     rows_inserted BIGINT NOT NULL,
     rows_rejected BIGINT NOT NULL
   );
-  EXEC sys.sp_addextendedproperty N'MS_Description', N'One row for each load and table. Load dates are in UTC.', N'SCHEMA', N'vault_meta', N'TABLE', N'loads';
+  EXEC sys.sp_addextendedproperty N'MS_Description', N'One row for each load and table. Load dates are in UTC.', N'SCHEMA', N'vault_meta', N'TABLE', N'loads', NULL, NULL;
 END;
 
 IF OBJECT_ID(N'vault_meta.rejects') IS NULL
@@ -105,7 +105,7 @@ BEGIN
     reason NVARCHAR(MAX) NOT NULL,
     row_values NVARCHAR(MAX) NOT NULL
   );
-  EXEC sys.sp_addextendedproperty N'MS_Description', N'Each row that could not be loaded, with its values as JSON.', N'SCHEMA', N'vault_meta', N'TABLE', N'rejects';
+  EXEC sys.sp_addextendedproperty N'MS_Description', N'Each row that could not be loaded, with its values as JSON.', N'SCHEMA', N'vault_meta', N'TABLE', N'rejects', NULL, NULL;
 END;
 
 IF INDEXPROPERTY(OBJECT_ID(N'vault_meta.rejects'), N'rejects_ix', 'IndexID') IS NULL
@@ -341,6 +341,7 @@ EXEC sys.sp_set_session_context N'vaultwright_load_date', N'2024-01-31 06:00:00'
 SET XACT_ABORT, NOCOUNT, ANSI_WARNINGS, ANSI_NULLS, CONCAT_NULL_YIELDS_NULL ON;
 SET TRANSACTION ISOLATION LEVEL READ COMMITTED;
 DECLARE @lock INT;
+BEGIN TRY
 BEGIN TRANSACTION;
 
 -- Wait for other loads of this stage and these histories, so that load dates stay in order
@@ -802,3 +803,8 @@ DROP TABLE #xvw_item_new;
 DROP TABLE stage.feed_stage;
 
 COMMIT TRANSACTION;
+END TRY
+BEGIN CATCH
+  IF @@TRANCOUNT > 0 ROLLBACK TRANSACTION;
+  THROW;
+END CATCH;
