@@ -1,5 +1,7 @@
 import type { Table } from '../core/compiler/outline';
 import type { Pipeline } from '../core/compiler/pipeline';
+import { checkedTables } from '../core/derived/derived-checks';
+import type { DerivedTable } from '../core/derived/derived-table';
 import type { Dialect } from '../core/dialects/dialect';
 import { DIALECTS } from '../core/dialects/dialects';
 import { loadablePipelines } from '../core/generate/scripts';
@@ -27,15 +29,18 @@ export class Database {
   readonly vault: Vault;
   readonly pipelines: readonly Pipeline[];
   readonly tables: ReadonlyMap<string, Table>;
+  readonly derived: ReadonlyMap<string, DerivedTable>;
 
   constructor(
     readonly engine: Engine,
-    project: Project,
+    readonly project: Project,
   ) {
     this.dialect = DIALECTS[engine.dialect];
     this.vault = project.vault;
     this.pipelines = loadablePipelines(project, engine.dialect);
     this.tables = loadedTables(this.pipelines, project.vault);
+    const { usable } = checkedTables(project, engine.dialect);
+    this.derived = new Map(usable.map((table) => [table.id, table]));
   }
 
   print(code: Sql): string {

@@ -22,6 +22,7 @@ import { type Select, select } from '../core/sql/statement';
 import { TEXT } from '../core/sql/type-fit';
 import { LOADS, REJECTS } from './browsable-tables';
 import type { Database } from './database';
+import { derivedListing } from './derived-rows';
 import type { Row } from './engine';
 import type { GridColumn, OpenTable } from './reports';
 import { businessKeys, isGhost, keyOf, loadDateOf, readable, stored } from './stored-columns';
@@ -34,7 +35,7 @@ export interface ShownColumn extends GridColumn {
   readonly stored?: Column;
 }
 
-interface Listing extends Pick<Select, 'from' | 'joins' | 'where'> {
+export interface Listing extends Pick<Select, 'from' | 'joins' | 'where'> {
   readonly columns: readonly ShownColumn[];
   readonly hidden?: readonly Sql[];
   readonly order: readonly Sql[];
@@ -89,13 +90,7 @@ export class TableBrowser {
 
   async open(id: string, filter: string): Promise<OpenTable> {
     const { database } = this;
-    const table = database.tables.get(id);
-    const {
-      columns,
-      order,
-      hidden = [],
-      ...source
-    } = table ? this.vaultListing(table) : await this.logListing(id);
+    const { columns, order, hidden = [], ...source } = await this.listing(id);
     const wanted = text(filter.trim());
     const matches = columns
       .filter(({ isHash, isLegible }) => !isHash || isLegible || filter.trim().length >= 6)
@@ -122,6 +117,12 @@ export class TableBrowser {
     const rows = await this.database.rows(sql`SELECT * FROM ${SNAPSHOT}
       WHERE place > ${number(offset)} AND place <= ${number(offset + count)} ORDER BY place`);
     return rows.map((row) => row.slice(1));
+  }
+
+  private async listing(id: string): Promise<Listing> {
+    const [table, derived] = [this.database.tables.get(id), this.database.derived.get(id)];
+    if (derived) return derivedListing(this.database, derived);
+    return table ? this.vaultListing(table) : this.logListing(id);
   }
 
   private vaultListing(table: Table): Listing {

@@ -1,4 +1,14 @@
-import { BookOpen, CircleDot, Layers, Link2, type LucideIcon } from 'lucide-react';
+import {
+  BookOpen,
+  Box,
+  CalendarClock,
+  CircleDot,
+  Layers,
+  Link2,
+  type LucideIcon,
+  Route,
+  Sigma,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 
 const GLYPHS = {
@@ -6,6 +16,10 @@ const GLYPHS = {
   lnk: { Icon: Link2, colour: 'green' },
   sat: { Icon: Layers, colour: 'amber' },
   ref: { Icon: BookOpen, colour: 'violet' },
+  pit: { Icon: CalendarClock, colour: 'grey' },
+  bridge: { Icon: Route, colour: 'grey' },
+  dimension: { Icon: Box, colour: 'grey' },
+  fact: { Icon: Sigma, colour: 'grey' },
 } satisfies Record<string, { Icon: LucideIcon; colour: string }>;
 
 export type GlyphKind = keyof typeof GLYPHS;

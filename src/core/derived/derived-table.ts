@@ -137,3 +137,12 @@ export function derivedName(table: DerivedTable): Name {
 export function refreshPath(table: DerivedTable): string {
   return `refresh/${fileName(table.name)}.sql`;
 }
+
+/** The columns by which its rows refer to hubs and links. A dimension is its parent's own row. */
+export function keyColumnsOf(table: DerivedTable): readonly KeyColumn[] {
+  if (table.kind === 'bridge') return table.steps.flatMap(({ keys }) => keys);
+  if (table.kind === 'fact') return table.keys;
+  const { parent: owner, columns } = table;
+  if (table.kind === 'dimension' || !owner) return [];
+  return [{ name: columns[1]?.name ?? '', column: owner.keyColumn, owner }];
+}

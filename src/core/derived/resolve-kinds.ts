@@ -13,6 +13,7 @@ import {
   IS_CURRENT,
   IS_DELETED,
   type KeyColumn,
+  keyColumnsOf,
   type Pit,
   SNAPSHOT,
   type Step,
@@ -157,7 +158,7 @@ function factSource(
   const bridge = derivedOf(definition.source, found);
   if (bridge?.kind === 'bridge') {
     for (const column of bridge.columns) found.add(column);
-    return { source: { bridge }, keys: bridge.steps.flatMap(({ keys }) => keys) };
+    return { source: { bridge }, keys: keyColumnsOf(bridge) };
   }
   const link = bridge
     ? found.refuse(['source'], `${quoted(bridge.id)} is neither a link nor a bridge. Name one.`)

@@ -1,6 +1,7 @@
 import { proxy } from 'comlink';
 import { groupBy } from '../../core/collections';
-import { fileKind, type ProjectFiles } from '../../core/project/paths';
+import { DERIVED_KEY } from '../../core/derived/definitions';
+import { fileKind, MANIFEST_PATH, type ProjectFiles } from '../../core/project/paths';
 import type { Project } from '../../core/project/project';
 import type { Delivery } from '../../sandbox/deliveries';
 import type { EngineName, QueryResult } from '../../sandbox/engine';
@@ -33,9 +34,11 @@ interface Session {
 
 let session: Session | undefined;
 
-function modelFiles({ files }: Project): ProjectFiles {
+function modelFiles({ files, manifest }: Project): ProjectFiles {
   const isModel = (path: string): boolean => ['document', 'profile'].includes(fileKind(path) ?? '');
-  return new Map([...files].filter(([path]) => isModel(path)));
+  // The manifest's other settings do not reach the embedded database.
+  const derived = JSON.stringify({ [DERIVED_KEY]: manifest.derivedTables });
+  return new Map([...files].filter(([path]) => isModel(path))).set(MANIFEST_PATH, derived);
 }
 
 export function emptyDatabase(): void {

@@ -1,6 +1,7 @@
 import { ListX, ScrollText } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { byCodePoint } from '../../core/collections';
+import { derivedTables } from '../../core/derived/derived-tables';
 import { LOADS, REJECTS } from '../../sandbox/browsable-tables';
 import { useProject } from '../../state/project-store';
 import { useRun } from '../../state/run-store';
@@ -15,6 +16,7 @@ export function TablesView(): ReactNode {
   const counts = useRun((run) => run.counts);
   const chosen = useRun((run) => run.table);
   const tables = useProject(({ vault }) => vault.tables);
+  const derived = useProject((project) => derivedTables(project).tables);
   useCanvasSelection();
   if (!isOpen) return <NothingLoaded />;
 
@@ -23,6 +25,11 @@ export function TablesView(): ReactNode {
       .filter(({ declarations }) => declarations.some(({ table }) => !table.isStructural))
       .map(({ id, table }) => ({ id, name: table.name, icon: <Glyph kind={table.stereotype} /> }))
       .sort((a, b) => byCodePoint(a.name, b.name)),
+    ...[...derived.values()].map(({ id, name, kind }) => ({
+      id,
+      name,
+      icon: <Glyph kind={kind} />,
+    })),
     { id: REJECTS, name: 'Rejects', icon: <ListX /> },
     { id: LOADS, name: 'Load log', icon: <ScrollText /> },
   ];
@@ -40,7 +47,7 @@ export function TablesView(): ReactNode {
                 ref={id === current?.id ? bringIntoSight : undefined}
                 onClick={() => {
                   useRun.setState({ table: id });
-                  if (tables.has(id)) selectTable(id);
+                  if (tables.has(id) || derived.has(id)) selectTable(id);
                 }}
               >
                 {icon}
