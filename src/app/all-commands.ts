@@ -1,4 +1,5 @@
 import { canvasCommands } from '../features/canvas/canvas-commands';
+import { derivedCommands } from '../features/canvas/derived-commands';
 import { TAB_LABELS, TABS } from '../features/code/code-panel';
 import { documentationCommands } from '../features/documentation/documentation-commands';
 import { editCommands } from '../features/inspector/edit-commands';
@@ -44,6 +45,7 @@ export const workspaceCommands: readonly Command[] = [
   ...mappingCommands,
   ...sourceCommands,
   ...proposeCommands,
+  ...derivedCommands,
   ...editCommands,
   ...privacyCommands,
   ...problemCommands,

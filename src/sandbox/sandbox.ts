@@ -17,6 +17,7 @@ import { checkRebuild } from './checks/rebuild';
 import { checkReload } from './checks/reload';
 import { Database } from './database';
 import { type Delivery, nextLoadTime, timestampText } from './deliveries';
+import { countDerived, refreshDerived } from './derived-rows';
 import type { Engine, QueryResult, Row } from './engine';
 import { explainHash } from './explain-hash';
 import { holdBackSets } from './held-back-rows';
@@ -63,24 +64,22 @@ function teller(
 export class Sandbox {
   readonly browser: TableBrowser;
   private readonly loads: Load[] = [];
+  private isRefreshed = true;
 
-  private constructor(
-    private readonly database: Database,
-    private readonly project: Project,
-  ) {
+  private constructor(private readonly database: Database) {
     this.browser = new TableBrowser(database);
   }
 
   /** `engine` must be empty. */
   static async open(engine: Engine, project: Project): Promise<Sandbox> {
-    const sandbox = new Sandbox(new Database(engine, project), project);
+    const sandbox = new Sandbox(new Database(engine, project));
     await sandbox.createTables();
     return sandbox;
   }
 
   private async createTables(): Promise<void> {
-    const { database, project } = this;
-    const { engine } = database;
+    const { database } = this;
+    const { engine, project } = database;
     const { createSchema } = database.dialect.forms;
     // A load that reads a table of the user's warehouse finds a stand-in for it here.
     const standIns = database.pipelines
@@ -124,6 +123,7 @@ export class Sandbox {
     const time = nextLoadTime(delivery.name, loads.at(-1));
     const place = { pipeline, table: name(SANDBOX_SCHEMA, `delivery_${loads.length + 1}`) };
     const query = sourceQueryOf(pipeline);
+    if (!hasLandingTable(pipeline) || query) await this.refresh();
     const read = await (query
       ? keepQueryResult(database, place, query)
       : keepDelivery(database, place, { delivery, siblings }, tellReading));
@@ -161,6 +161,13 @@ export class Sandbox {
     await beginLoad(this.database, load, kind);
     if (load.misfitCount > 0) await logHeldBackRows(this.database, load);
     await this.database.run(sql`COMMIT`);
+    this.isRefreshed = false;
+  }
+
+  /** Brings the point-in-time tables and bridges up to the loads. */
+  async refresh(): Promise<void> {
+    if (!this.isRefreshed) await refreshDerived(this.database);
+    this.isRefreshed = true;
   }
 
   /** Drops the vault and replays the persistent stage. A source without one is loaded again. */
@@ -173,15 +180,16 @@ export class Sandbox {
       await watch(`Replaying ${load.name} of ${load.pipeline.name}`, at / loads.length);
       await this.commit(load, isPersistent(load.pipeline) ? 'replay' : 'load');
     }
+    await this.refresh();
     const replayed = loads.filter(({ pipeline }) => isPersistent(pipeline)).length;
     return { replayed, reloaded: loads.length - replayed, differing: await compare() };
   }
 
   describe(query: string): Promise<SourceColumn[]> {
-    return describeQuery(this.database, this.project, query);
+    return describeQuery(this.database, this.database.project, query);
   }
 
-  /** By table id, and for the rejects. */
+  /** By table id, and for the rejects. It refreshes first, and so ends a run of loads. */
   async counts(added: Added): Promise<Map<string, RowCount>> {
     const { loads, database } = this;
     const last = loads.at(-1);
@@ -190,6 +198,8 @@ export class Sandbox {
     );
     const since = loads[before + 1]?.loadDate ?? timestampText(0);
     const counts = await this.countRows([...database.tables.values()], since);
+    await this.refresh();
+    for (const [id, count] of await countDerived(database, since)) counts.set(id, count);
     return counts.set(REJECTS, await rejectCounts(database, since));
   }
 

@@ -1,3 +1,5 @@
+import { derivedTables, hasTable } from '../core/derived/derived-tables';
+import { followInDerived } from '../core/derived/follow-vault';
 import { outgrownTables, placeNewTables } from '../core/diagram/placement';
 import { modelScene } from '../core/diagram/scene';
 import { describeHashChanges, describeLosses, hashChanges } from '../core/edits/consequences';
@@ -24,17 +26,22 @@ export interface EditOptions {
 /** New tables join the open view and get their place in the same undo step that makes them. */
 function withPlaces(before: Project, edited: Project, wishes: EditOptions['wishes']): Project {
   const view = useView.getState();
-  const added = [...edited.vault.tables.keys()].filter((id) => !before.vault.tables.has(id));
+  const added = [...edited.vault.tables.keys(), ...derivedTables(edited).tables.keys()].filter(
+    (id) => !hasTable(before, id),
+  );
   const isUnchanged =
-    edited.vault === before.vault || diagramOf(edited, view.diagram).problems.length > 0;
+    (edited.vault === before.vault && derivedTables(edited) === derivedTables(before)) ||
+    diagramOf(edited, view.diagram).problems.length > 0;
   if (isUnchanged || added.length > MOST_PLACED_ONE_BY_ONE) return edited;
   const after = setMembers(view.diagram, 'tables', added, true)(edited);
   const sceneOf = (project: Project): ReturnType<typeof modelScene> =>
-    modelScene(project.vault, diagramOf(project, view.diagram));
+    modelScene(
+      project.vault,
+      diagramOf(project, view.diagram),
+      derivedTables(project).tables.values(),
+    );
   const scene = sceneOf(after);
-  const positions = new Map(
-    [...positionsOf(after, view)].filter(([id]) => after.vault.tables.has(id)),
-  );
+  const positions = new Map([...positionsOf(after, view)].filter(([id]) => hasTable(after, id)));
   const outgrown = outgrownTables(sceneOf(before), scene, positions);
   const staying = new Map([...positions].filter(([id]) => !outgrown.includes(id)));
   if ([...scene.tables.keys()].filter((id) => !positions.has(id)).length > MOST_PLACED_ONE_BY_ONE)
@@ -48,7 +55,7 @@ function withPlaces(before: Project, edited: Project, wishes: EditOptions['wishe
 /** Applies the edit as one undo step. A refusal is thrown, for a form to show in place. */
 export function commitEdit(label: string, edit: Edit, { joinKey, wishes }: EditOptions = {}): void {
   const before = currentProject();
-  const after = followedInQueries(edit)(before);
+  const after = followedInQueries(followInDerived(edit))(before);
   if (after !== before) commit(label, withPlaces(before, after, wishes), joinKey);
 }
 
@@ -99,7 +106,7 @@ export function applyDeletion(
 ): Promise<boolean> {
   return applyIfAgreed(label, edit, label.split(' ')[0] ?? 'Delete', () => {
     const before = currentProject();
-    const after = edit(before);
+    const after = followInDerived(edit)(before);
     return [
       ...describeLosses(before, after, meant),
       ...describeHashChanges(hashChanges(before, after)),

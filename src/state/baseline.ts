@@ -35,7 +35,7 @@ function compare(project: Project, text: string): BaselineState {
     const before = withPlaceholders(opened.project, project.manifest.placeholders);
     const projects = { before, after: project };
     const comparison = compareProjects(projects, project.manifest.dialect);
-    const ofTables = comparison.differences.filter(({ subject }) => 'stereotype' in subject);
+    const ofTables = comparison.differences.filter(({ subject }) => 'id' in subject);
     // A removed table may have left its name to another.
     const marks = ofTables.filter(({ status }) => status !== 'removed');
     return {

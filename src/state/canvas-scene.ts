@@ -1,3 +1,4 @@
+import { type DerivedTables, derivedTables } from '../core/derived/derived-tables';
 import type { Drawing } from '../core/diagram/diagram-svg';
 import { mappingScene, SOURCE_CARD } from '../core/diagram/mapping-scene';
 import { placedRects } from '../core/diagram/placement';
@@ -33,8 +34,17 @@ export function positionsOf(
 export const FOCUS_LAYOUT = 'neighbours';
 
 const sceneOf = rememberLatest(
-  (vault: Project['vault'], diagram: Diagram, focus: View['focus']): Scene =>
-    modelScene(vault, focus ? { detail: diagram.detail, tables: focus, collapsed: [] } : diagram),
+  (
+    vault: Project['vault'],
+    derived: DerivedTables,
+    diagram: Diagram,
+    focus: View['focus'],
+  ): Scene =>
+    modelScene(
+      vault,
+      focus ? { detail: diagram.detail, tables: focus, collapsed: [] } : diagram,
+      derived.tables.values(),
+    ),
 );
 
 const modelDrawing = rememberLatest(
@@ -73,7 +83,7 @@ export function drawingOf(
       : undefined;
   if (outline) return mappingDrawing(project.vault, outline);
   const diagram = diagramOf(project, view.diagram);
-  const scene = sceneOf(project.vault, diagram, view.focus);
+  const scene = sceneOf(project.vault, derivedTables(project), diagram, view.focus);
   return modelDrawing(
     scene,
     view.focus ? undefined : diagram,

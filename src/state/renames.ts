@@ -1,4 +1,6 @@
 import { tableId } from '../core/compiler/outline';
+import { derivedTables } from '../core/derived/derived-tables';
+import { moveDerived } from '../core/derived/edits';
 import { renameColumn } from '../core/edits/columns';
 import { outlineOf, vaultTable } from '../core/edits/edit';
 import { renameParentColumn } from '../core/edits/link-parents';
@@ -28,14 +30,17 @@ function followTable(from: string, to: string): void {
 }
 
 export function renameTableTo(id: string, name: string): void {
-  const { schema } = vaultTable(currentProject(), id).table;
-  if (applyEdit('Rename table', renameTable(id, name), { joinKey: creationKey(id) }))
+  const derived = derivedTables(currentProject()).tables.get(id);
+  const { schema } = derived ?? vaultTable(currentProject(), id).table;
+  const edit = derived ? moveDerived(id, { name }) : renameTable(id, name);
+  if (applyEdit('Rename table', edit, { joinKey: creationKey(id) }))
     followTable(id, tableId(schema, name.trim()));
 }
 
 export function moveTableTo(id: string, schema: string): void {
-  const { name } = vaultTable(currentProject(), id).table;
-  if (applyEdit('Change schema', moveToSchema(id, schema)))
+  const derived = derivedTables(currentProject()).tables.get(id);
+  const { name } = derived ?? vaultTable(currentProject(), id).table;
+  if (applyEdit('Change schema', derived ? moveDerived(id, { schema }) : moveToSchema(id, schema)))
     followTable(id, tableId(schema.trim(), name));
 }
 

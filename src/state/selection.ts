@@ -1,4 +1,5 @@
 import { allColumns } from '../core/compiler/columns';
+import { hasTable } from '../core/derived/derived-tables';
 import { type Flow, flowsFromFields, flowsToTable } from '../core/model/lineage';
 import type { Project } from '../core/project/project';
 
@@ -31,7 +32,7 @@ export function survivingSelection(selection: Selection, project: Project): Sele
     case 'tables':
       return keeping(
         selection.ids,
-        (id) => project.vault.tables.has(id),
+        (id) => hasTable(project, id),
         (ids) => (ids.length > 0 ? { kind: 'tables', ids } : NOTHING),
       );
     case 'columns': {

@@ -80,3 +80,8 @@ export function derivedTables({
 }: Pick<Project, 'manifest' | 'vault'>): DerivedTables {
   return manifest.derivedTables.length === 0 ? NONE : resolveAll(manifest.derivedTables)(vault);
 }
+
+/** Whether the vault or the derived tables have one with this id. */
+export function hasTable(project: Project, id: string): boolean {
+  return project.vault.tables.has(id) || derivedTables(project).tables.has(id);
+}

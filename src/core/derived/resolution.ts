@@ -94,9 +94,13 @@ export class Resolution {
 
   satellite(id: string, place: JsonPath, parents: readonly (Hub | Link)[]): Satellite | undefined {
     const satellite = this.table(id, place, 'sat');
+    if (satellite && this.lookUp(({ vault }) => [vault.tables.get(id)?.draft !== undefined])[0]) {
+      const message = `Nothing loads ${quoted(satellite.name)} yet. Map a column to it.`;
+      return this.refuse(place, message, 'unknown-table');
+    }
     if (!satellite || parents.some((parent) => parent.id === satellite.parent.id)) return satellite;
     const message = `${quoted(satellite.name)} describes ${quoted(satellite.parent.name)}, whose key ${quoted(this.entry.definition.name)} does not have. Remove it here.`;
-    return this.refuse(place, message);
+    return this.refuse(place, message, 'unreachable-table');
   }
 
   /** Adds a column, and returns its name. Where that is taken, `prefix` sets it apart. */

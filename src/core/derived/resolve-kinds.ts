@@ -85,7 +85,7 @@ export function resolveBridge(definition: Definition<'bridge'>, found: Resolutio
     const reached = steps.at(-1)?.to.hub;
     if (reached && reached.id !== from.hub.id) {
       const message = `The path has reached ${quoted(reached.name)}, and this step starts at ${quoted(from.hub.name)}. Go on from the hub that it has reached.`;
-      found.refuse([...place, 'from'], message);
+      found.refuse([...place, 'from'], message, 'unreachable-table');
       break;
     }
     const effectivity = found.effectivity(link, choice.effectivity, place);
@@ -194,7 +194,7 @@ function references(
   const roles = keys.filter(({ owner }) => owner.id === dimension.definition.parent);
   if (roles.length === 0) {
     const message = `${quoted(dimension.name)} describes ${quoted(dimension.definition.parent)}, whose key this fact does not have. Remove it here.`;
-    found.refuse(place, message);
+    found.refuse(place, message, 'unreachable-table');
   }
   return dimension.columns.slice(0, 1).flatMap((column) =>
     roles.map((key) => {

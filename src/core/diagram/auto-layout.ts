@@ -1,12 +1,11 @@
 import type { ElkNode } from 'elkjs/lib/elk-api';
 import { groupBy, unique } from '../collections';
-import { parentsOf } from '../compiler/outline';
 import type { Point } from '../project/diagram';
 import { HEADER_HEIGHT } from './card';
 import { bounds, type Rect, snap } from './geometry';
 import { assignColumns, type Membership } from './layout-columns';
 import { packBlocks } from './pack-blocks';
-import type { SceneTable } from './scene';
+import { type SceneTable, upstreamOf } from './scene';
 
 const GAP = 24;
 const SATELLITE_GAP = 40;
@@ -111,7 +110,7 @@ function blocksOf(tables: readonly SceneTable[]): [Map<string, Block>, Membershi
     heads.map((head) => [head.id, buildBlock(head, byParent.get(head.id) ?? [])]),
   );
   const memberships = heads.flatMap(({ id, table }) =>
-    unique(parentsOf(table).map((hub) => hub.id))
+    unique(upstreamOf(table))
       .filter((hub) => blocks.has(hub))
       .map((hub) => ({ hub, link: id })),
   );

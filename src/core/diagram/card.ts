@@ -6,6 +6,7 @@ import type { VaultTable } from '../model/vault';
 import type { Detail } from '../project/diagram';
 import { canonicalType } from '../sql/data-type';
 import { counted } from '../wording';
+import type { DerivedShape } from './derived-card';
 import { type Size, snap } from './geometry';
 
 // A card's size follows from its rows alone, so layout needs no browser to measure it.
@@ -125,7 +126,8 @@ export function columnY(card: Card, column: string | undefined): number {
 }
 
 /** The kind of table, in the field's words. */
-export function kindOf(table: Table): string {
+export function kindOf(table: Table | DerivedShape): string {
+  if ('label' in table) return table.label;
   switch (table.stereotype) {
     case 'hub':
       return 'Hub';

@@ -10,7 +10,16 @@ export type DiagramColours = Readonly<
 
 export const NOTE_SIZE = { width: 216, height: 112 };
 const MARGIN = 32;
-const LETTERS: Record<Stereotype, string> = { hub: 'H', lnk: 'L', sat: 'S', ref: 'R' };
+const LETTERS: Record<SceneTable['table']['stereotype'], string> = {
+  hub: 'H',
+  lnk: 'L',
+  sat: 'S',
+  ref: 'R',
+  pit: 'P',
+  bridge: 'B',
+  dimension: 'D',
+  fact: 'F',
+};
 
 function escaped(text: string): string {
   return text
@@ -76,7 +85,7 @@ function drawTable({ table, card }: SceneTable, rect: Rect, colours: DiagramColo
   const drawing = drawCard(
     table.name,
     LETTERS[table.stereotype],
-    colours[table.stereotype],
+    'reads' in table ? colours.muted : colours[table.stereotype],
     rect,
     [...card.keyRows, ...card.bodyRows, ...footnote],
     colours,
@@ -118,8 +127,9 @@ export function diagramSvg(
   const lines = scene.lines.map((line) => {
     const [from, to] = [rects.get(line.from), rects.get(line.to)];
     const weight = line.kind === 'driving' ? 2.5 : 1.25;
+    const dashes = line.kind === 'derived' ? ' stroke-dasharray="2 4"' : '';
     return from && to
-      ? `<path d="${routePath(from, to, line)}" fill="none" stroke="${colours.line}" stroke-width="${weight}"/>`
+      ? `<path d="${routePath(from, to, line)}" fill="none" stroke="${colours.line}" stroke-width="${weight}"${dashes}/>`
       : '';
   });
   const cards = [...rects].map(([id, rect]) => {

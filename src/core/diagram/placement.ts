@@ -1,8 +1,7 @@
-import { parentsOf } from '../compiler/outline';
 import { STEREOTYPES } from '../dvpd/document-schema';
 import type { Point } from '../project/diagram';
 import { bounds, overlaps, type Rect, rectAt, snap } from './geometry';
-import type { Scene, SceneTable } from './scene';
+import { type Scene, type SceneTable, upstreamOf } from './scene';
 
 const MARGIN = 24;
 const SATELLITE_GAP = 40;
@@ -46,7 +45,7 @@ function freePlace({ card }: SceneTable, wishes: readonly Point[], taken: readon
 }
 
 function wishesFor({ table, card }: SceneTable, rects: ReadonlyMap<string, Rect>): Point[] {
-  const parents = [...new Set(parentsOf(table).flatMap(({ id }) => rects.get(id) ?? []))];
+  const parents = [...new Set(upstreamOf(table).flatMap((id) => rects.get(id) ?? []))];
   const [parent] = parents;
   if (!parent) {
     const all = bounds(rects.values());
@@ -59,7 +58,7 @@ function wishesFor({ table, card }: SceneTable, rects: ReadonlyMap<string, Rect>
       rows.map((y): Point => [centred + shift * (card.width + MARGIN + 8), y]),
     );
   }
-  if (parents.length === 1)
+  if (parents.length === 1 || 'reads' in table)
     return [1, -1].map((side) => [parent.x + side * (parent.width + 80), parent.y]);
   const mean = (of: (rect: Rect) => number): number =>
     parents.reduce((sum, rect) => sum + of(rect), 0) / parents.length;
@@ -73,7 +72,8 @@ export function placeNewTables(
   wishes: ReadonlyMap<string, Point> = new Map(),
 ): Map<string, Point> {
   const rects = placedRects(scene, positions);
-  const rank = ({ table }: SceneTable): number => STEREOTYPES.indexOf(table.stereotype);
+  const rank = ({ table }: SceneTable): number =>
+    'reads' in table ? STEREOTYPES.length : STEREOTYPES.indexOf(table.stereotype);
   const unplaced = [...scene.tables.values()]
     .filter(({ id }) => !rects.has(id))
     .sort((a, b) => rank(a) - rank(b));

@@ -1,12 +1,14 @@
-import type { Table } from '../compiler/outline';
+import { parentsOf, type Table } from '../compiler/outline';
+import type { DerivedTable } from '../derived/derived-table';
 import { satellitesOf, type Vault, type VaultTable } from '../model/vault';
 import type { Diagram } from '../project/diagram';
 import { type Card, cardOf, columnY } from './card';
+import { type DerivedShape, derivedCard, shapeOf } from './derived-card';
 import type { Route } from './geometry';
 
 export interface SceneTable {
   readonly id: string;
-  readonly table: Table;
+  readonly table: Table | DerivedShape;
   readonly card: Card;
   /** How many of its satellites are folded away. */
   readonly folded: number;
@@ -16,7 +18,7 @@ export interface SceneLine extends Route {
   readonly id: string;
   readonly from: string;
   readonly to: string;
-  readonly kind: 'link' | 'driving' | 'satellite' | 'mapping';
+  readonly kind: 'link' | 'driving' | 'satellite' | 'derived' | 'mapping';
   /** For a mapping line. */
   readonly field?: string;
   readonly column?: string;
@@ -33,10 +35,11 @@ const SPREAD = 16;
 export function modelScene(
   vault: Vault,
   diagram: Pick<Diagram, 'tables' | 'detail' | 'collapsed'>,
+  derived: Iterable<DerivedTable> = [],
 ): Scene {
   const members = diagram.tables && new Set(diagram.tables);
   const collapsed = new Set(diagram.collapsed);
-  const isMember = ({ id }: VaultTable): boolean => members?.has(id) ?? true;
+  const isMember = ({ id }: Pick<VaultTable, 'id'>): boolean => members?.has(id) ?? true;
   const tables = new Map<string, SceneTable>();
   for (const subject of vault.tables.values()) {
     const { id, table } = subject;
@@ -45,10 +48,19 @@ export function modelScene(
     const folded = collapsed.has(id) ? satellitesOf(vault, id).filter(isMember).length : 0;
     tables.set(id, { id, table, card: cardOf(subject, diagram.detail), folded });
   }
+  for (const table of [...derived].filter(isMember)) {
+    const card = derivedCard(table, diagram.detail);
+    tables.set(table.id, { id: table.id, table: shapeOf(table), card, folded: 0 });
+  }
   return {
     tables,
     lines: [...tables.values()].flatMap((child) => linesToParents(child, tables, vault)),
   };
+}
+
+/** The ids of the tables that it hangs on, or reads. */
+export function upstreamOf(table: SceneTable['table']): readonly string[] {
+  return 'reads' in table ? table.reads : parentsOf(table).map(({ id }) => id);
 }
 
 export function linesToParents(
@@ -56,6 +68,13 @@ export function linesToParents(
   tables: Scene['tables'],
   vault: Vault,
 ): SceneLine[] {
+  if ('reads' in table) {
+    const y = columnY(card, undefined);
+    const route = { fromY: y, toY: y, spread: 0, prefersVertical: false };
+    return table.reads
+      .filter((from) => tables.has(from))
+      .map((from) => ({ id: `${id}\n${from}`, from, to: id, kind: 'derived', ...route }));
+  }
   if (table.stereotype === 'sat') {
     const parent = tables.get(table.parent.id);
     if (!parent) return [];
@@ -91,8 +110,12 @@ export function linesToParents(
   });
 }
 
-/** The tables, their satellites, the links that touch them, and the hubs of those links. */
-export function withNeighbours(vault: Vault, ids: readonly string[]): string[] {
+/** The tables, their satellites, the links that touch them, the hubs of those links, and what is derived. */
+export function withNeighbours(
+  vault: Vault,
+  ids: readonly string[],
+  derived: Iterable<DerivedTable> = [],
+): string[] {
   const found = new Set(ids);
   const tableOf = (id: string): Table | undefined => vault.tables.get(id)?.table;
   for (const id of ids) {
@@ -103,6 +126,11 @@ export function withNeighbours(vault: Vault, ids: readonly string[]): string[] {
   for (const id of [...found]) {
     const table = tableOf(id);
     if (table?.stereotype === 'lnk') for (const { hub } of table.parents) found.add(hub.id);
+  }
+  const chosen = new Set(ids);
+  for (const { id, reads } of derived) {
+    if (chosen.has(id)) for (const read of reads) found.add(read);
+    else if (reads.some((read) => chosen.has(read))) found.add(id);
   }
   return [...found];
 }

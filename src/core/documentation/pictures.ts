@@ -1,3 +1,4 @@
+import { derivedTables } from '../derived/derived-tables';
 import { packedLayout } from '../diagram/auto-layout';
 import type { DiagramColours } from '../diagram/diagram-svg';
 import { horizontalCurve } from '../diagram/geometry';
@@ -27,26 +28,33 @@ const COLOURS: DiagramColours = {
 };
 
 /** A view as the user arranged it. A large one shows its hubs and links, and a huge one nothing. */
-export function viewPicture({ project: { vault }, tables }: Catalogue, view: Diagram): Content {
+export function viewPicture({ project, tables }: Catalogue, view: Diagram): Content {
+  const { vault } = project;
+  const { tables: marts } = derivedTables(project);
+  const derived = (view.tables ?? [...marts.keys()]).flatMap((id) => marts.get(id) ?? []);
   const members = (view.tables ?? [...vault.tables.keys()]).flatMap(
     (id) => vault.tables.get(id) ?? [],
   );
-  const isWhole = members.length <= MOST_CARDS;
+  const isWhole = members.length + derived.length <= MOST_CARDS;
   const shown = isWhole ? members : members.filter(({ table }) => 'keyColumn' in table);
-  if (members.length === 0) return note('There is no table here yet.');
-  if (shown.length === 0 || shown.length > MOST_CARDS)
+  if (members.length + derived.length === 0) return note('There is no table here yet.');
+  if (!isWhole && (shown.length === 0 || shown.length > MOST_CARDS))
     return note(
-      `${counted(members.length, 'table')} are too many for one diagram. The page of each shows its neighbours.`,
+      `${counted(members.length + derived.length, 'table')} are too many for one diagram. The page of each shows its neighbours.`,
     );
 
   // Only the view's own tables are walked, as a project may have thousands of views.
   const part = { ...vault, tables: new Map(shown.map((each) => [each.id, each])) };
-  const scene = modelScene(part, {
-    ...view,
-    tables: undefined,
-    detail: isWhole ? view.detail : 'name',
-  });
-  const isArranged = isWhole && shown.some(({ id }) => view.positions.has(id));
+  const scene = modelScene(
+    part,
+    {
+      ...view,
+      tables: undefined,
+      detail: isWhole ? view.detail : 'name',
+    },
+    isWhole ? derived : [],
+  );
+  const isArranged = isWhole && [...shown, ...derived].some(({ id }) => view.positions.has(id));
   const positions = isArranged
     ? new Map([...view.positions, ...placeNewTables(scene, view.positions)])
     : packedLayout([...scene.tables.values()]);

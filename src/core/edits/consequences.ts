@@ -2,6 +2,7 @@ import { memoize } from '../collections';
 import type { Field } from '../compiler/outline';
 import type { Hash, HashPart, Pipeline } from '../compiler/pipeline';
 import { hashFormat } from '../compiler/pipeline';
+import { derivedTables } from '../derived/derived-tables';
 import { DIALECT_NAMES } from '../dialects/dialect-names';
 import { keyModeOf } from '../generate/key-modes';
 import { fileKind } from '../project/paths';
@@ -100,12 +101,17 @@ export function describeLosses(
   meant: readonly string[] = [],
 ): string[] {
   const tables = [...before.vault.tables.values()].filter(({ id }) => !meant.includes(id));
-  const names = (chosen: typeof tables): string =>
+  const names = (chosen: readonly { table: { name: string } }[]): string =>
     listed(
       chosen.map(({ table }) => table.name),
       12,
     );
-  const gone = tables.filter(({ id }) => !after.vault.tables.has(id));
+  const gone = [
+    ...tables.filter(({ id }) => !after.vault.tables.has(id)),
+    ...[...derivedTables(before).tables.values()]
+      .filter(({ id }) => !meant.includes(id) && !derivedTables(after).tables.has(id))
+      .map((table) => ({ table })),
+  ];
   const drafted = tables.filter(({ id, draft }) => !draft && after.vault.tables.get(id)?.draft);
   const mappingCount = ({ documents }: Project): number =>
     [...documents.values()]

@@ -1,4 +1,5 @@
 import type { Table } from '../compiler/outline';
+import { derivedTables } from '../derived/derived-tables';
 import { InputError } from '../problem';
 import {
   applyPattern,
@@ -12,8 +13,9 @@ import type { Project } from '../project/project';
 import { quoted } from '../wording';
 import { requireName } from './edit';
 
-function takenNames(project: Project): Set<string> {
-  return new Set([...project.vault.tables.values()].map(({ table }) => table.name));
+export function takenNames(project: Project): Set<string> {
+  const tables = [...project.vault.tables.values()].map(({ table }) => table);
+  return new Set([...tables, ...derivedTables(project).tables.values()].map(({ name }) => name));
 }
 
 /** What a table is about: `customer` for `customer_hub`. */

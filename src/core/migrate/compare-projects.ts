@@ -1,6 +1,7 @@
 import { byCodePoint, groupBy, unique } from '../collections';
 import type { Table } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
+import type { DerivedTable } from '../derived/derived-table';
 import type { Dialect } from '../dialects/dialect';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
@@ -14,6 +15,7 @@ import { onlyIf } from '../sql/fragment';
 import { isCounter } from '../staging/counters';
 import { additive, breaksHistory, type Change, incompatible } from './change';
 import { pairColumns } from './column-pairs';
+import { derivedChanges } from './derived-changes';
 import { type Progress, progressChanges, progressOf } from './feed-progress';
 import { type Both, both, differs, type Pairing, pairByName, renamesBetween } from './pairing';
 import { pairSource, type SourcePair, sourceChanges } from './source-changes';
@@ -30,7 +32,7 @@ export interface ComparedTable extends TablePair {
 export interface Difference {
   /** A table's id or a pipeline's name: the newer one, where there is one. */
   readonly name: string;
-  readonly subject: Table | Pipeline;
+  readonly subject: Table | Pipeline | DerivedTable;
   readonly status: 'new' | 'changed' | 'removed';
   readonly changes: readonly Change[];
 }
@@ -44,6 +46,8 @@ export interface Comparison {
   /** Those whose sequence keys go on, even where they are only named as a parent. */
   readonly numbered: readonly Both<Table>[];
   readonly sources: readonly SourcePair[];
+  /** Those of the older project that are dropped, and those of the newer that are created. */
+  readonly derived: Both<readonly DerivedTable[]>;
   readonly differences: readonly Difference[];
 }
 
@@ -163,12 +167,14 @@ export function compareProjects(versions: Both<Project>, dialectName: DialectNam
   const halves = compared.filter(({ before, after }) => isOwn(before) !== isOwn(after));
   const added = [...paired.added, ...halves.map(({ after }) => after)].filter(isOwn);
   const removed = [...paired.removed, ...halves.map(({ before }) => before)].filter(isOwn);
+  const { derived, differences: ofDerived } = derivedChanges(projects, tables, dialect);
   const differences = [
     ...differencesOf({ added, removed }, tables),
+    ...ofDerived,
     ...differencesOf(
       named,
       sources.map((pair) => ({ after: pair.after, changes: sourceChanges(pair, dialect) })),
     ),
   ];
-  return { dialect, projects, pipelines, tables, numbered, sources, differences };
+  return { dialect, projects, pipelines, tables, numbered, sources, derived, differences };
 }

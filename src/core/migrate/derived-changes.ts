@@ -13,18 +13,12 @@ import type { ComparedTable, Comparison, Difference } from './compare-projects';
 import { type Both, both } from './pairing';
 import type { ScriptWriter } from './script-writer';
 
-export interface DerivedChanges {
-  /** Those of the older project that are dropped, and those of the newer that are created. */
-  readonly replaced: Both<readonly DerivedTable[]>;
-  readonly differences: readonly Difference[];
-}
-
 /** A derived table has no history of its own, so one that differs is dropped and made again. */
 export function derivedChanges(
   projects: Both<Project>,
   tables: readonly ComparedTable[],
   dialect: Dialect,
-): DerivedChanges {
+): Pick<Comparison, 'derived' | 'differences'> {
   const sides = both(projects, (project) => {
     const codeOf = (table: DerivedTable): string =>
       printScript('', derivedTableDdl({ ...table, comment: undefined }, dialect), dialect) +
@@ -56,10 +50,10 @@ export function derivedChanges(
   for (const [id, { table }] of sides.before)
     if (!sides.after.has(id))
       note(table, 'removed', 'It is dropped. It has no history of its own.');
-  const replaced = both(sides, (side) =>
+  const derived = both(sides, (side) =>
     [...side.values()].flatMap(({ table }) => (kept.has(table.id) ? [] : table)),
   );
-  return { replaced, differences };
+  return { derived, differences };
 }
 
 /** Comes before all other steps. */

@@ -1,3 +1,4 @@
+import { derivedTables } from '../../core/derived/derived-tables';
 import { ALIGNMENTS, align } from '../../core/diagram/geometry';
 import { withNeighbours } from '../../core/diagram/scene';
 import { addNote, setMembers } from '../../core/edits/diagrams';
@@ -32,7 +33,11 @@ async function layOut(): Promise<void> {
 
 function showNeighbours(): void {
   const { diagram, focus } = useView.getState();
-  const ids = withNeighbours(currentProject().vault, selected());
+  const ids = withNeighbours(
+    currentProject().vault,
+    selected(),
+    derivedTables(currentProject()).tables.values(),
+  );
   if (isSavedView() && diagramOf(currentProject(), diagram).tables) {
     applyEdit('Show neighbours', setMembers(diagram, 'tables', ids, true));
     fitAll();

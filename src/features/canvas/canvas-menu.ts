@@ -9,6 +9,7 @@ const ON_PANE = [
 
 const ON_SELECTION = [
   ['rename', 'map-satellite', 'map-link', 'add-effectivity'],
+  ['add-dimension', 'add-fact', 'add-pit', 'add-bridge', 'extend-path'],
   ['mark-personal', 'unmark-personal', 'separate-personal'],
   ['show-neighbours', 'fold-satellites', 'new-view', 'add-to-view', 'remove-from-view'],
   ['align-left', 'align-centre', 'align-right', 'align-top', 'align-middle', 'align-bottom'],

@@ -7,6 +7,7 @@ import type { Detail } from '../../core/project/diagram';
 import { counted } from '../../core/wording';
 import { diagramOf } from '../../state/canvas-scene';
 import { applies, commandById, menuItem, runCommand } from '../../state/commands';
+import { usePath } from '../../state/derived-actions';
 import { notify } from '../../state/dialogs';
 import { beginDrag } from '../../state/gestures';
 import { useProject } from '../../state/project-store';
@@ -15,6 +16,7 @@ import { Button, Hint, IconButton } from '../../ui/button';
 import { EmptyState } from '../../ui/empty-state';
 import { type Option, Segmented } from '../../ui/form';
 import { Glyph, glyphColour } from '../../ui/glyph';
+import { PathStatus } from './path-picking';
 import { useLayout } from './run-layout';
 
 const PALETTE: readonly { stereotype: Stereotype; label: string; command: string; hint: string }[] =
@@ -96,6 +98,8 @@ function ViewControls({ isModel }: { isModel: boolean }): ReactNode {
 function Status(): ReactNode {
   const isLayingOut = useLayout(({ running }) => running > 0);
   const focus = useView((view) => (view.mode === 'model' ? view.focus : undefined));
+  const anchor = usePath((path) => path.anchor);
+  if (anchor) return <PathStatus anchor={anchor} />;
   if (isLayingOut) {
     return (
       <div className="floating canvas-status delayed" role="status">

@@ -24,6 +24,7 @@ export function CardRows({ subject: { id, table, card } }: { subject: SceneTable
     .map(({ column }) => column);
   const rows = [...card.keyRows, ...card.bodyRows];
   const choose = (event: MouseEvent, name: string): void => {
+    if ('reads' in table) return;
     event.stopPropagation();
     const columns = clicked(
       rows.map((row) => row.name),

@@ -1,17 +1,21 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef } from 'react';
-import type { Table } from '../../core/compiler/outline';
+import { subjectOfDerived } from '../../core/derived/suggestions';
+import type { SceneTable } from '../../core/diagram/scene';
 import { subjectOf } from '../../core/edits/table-names';
 import { currentProject } from '../../state/project-store';
 import { renameTableTo } from '../../state/renames';
 import { useView } from '../../state/view-store';
 
 /** Renames a table in place. The subject starts out selected, so typing keeps the naming pattern. */
-export function NameInput({ table }: { table: Table }): ReactNode {
+export function NameInput({ table }: Pick<SceneTable, 'table'>): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const opener = useRef<Element | null>(null);
 
   useEffect(() => {
-    const subject = subjectOf(currentProject(), table);
+    const subject =
+      'reads' in table
+        ? subjectOfDerived({ name: table.name, kind: table.stereotype })
+        : subjectOf(currentProject(), table);
     const start = table.name.indexOf(subject);
     if (document.activeElement === input.current) return;
     opener.current = document.activeElement;

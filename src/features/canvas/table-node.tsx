@@ -13,13 +13,15 @@ import { CardBadges } from './card-badges';
 import { LineAnchors, useFarFontSize } from './card-frame';
 import { CardRows } from './card-rows';
 import { NameInput } from './name-input';
+import { PathTarget } from './path-picking';
 
 /** While source columns are held, a hub or link offers its key and a place for a satellite. */
 function DropZones({ subject: { id, table, card } }: { subject: SceneTable }): ReactNode {
   const aimed = useGesture(({ target }) =>
     target && 'table' in target && target.table === id ? target.kind : undefined,
   );
-  const hasKey = table.stereotype === 'lnk' || table.dataColumns.length > 0;
+  const hasKey =
+    table.stereotype === 'lnk' || (table.stereotype === 'hub' && table.dataColumns.length > 0);
   const keyArea =
     card.keyRows.length === 0
       ? { top: 0, height: HEADER_HEIGHT }
@@ -82,7 +84,7 @@ export const TableNode = memo(function TableNode({ id, selected }: NodeProps): R
       className={isFar ? 'card far' : 'card'}
       style={style}
       data-table={id}
-      data-drop="body"
+      data-drop={'reads' in table ? 'none' : 'body'}
       data-selected={selected}
       data-draft={project.vault.tables.get(id)?.draft !== undefined}
       data-verdict={verdict}
@@ -103,6 +105,7 @@ export const TableNode = memo(function TableNode({ id, selected }: NodeProps): R
       {!isFar && card.height > HEADER_HEIGHT && <CardRows subject={subject} />}
       {isParent && holdsFields && <DropZones subject={subject} />}
       {isParent && <Connector id={id} name={table.name} />}
+      {isParent && <PathTarget id={id} name={table.name} />}
     </div>
   );
 });

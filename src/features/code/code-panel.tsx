@@ -17,7 +17,7 @@ import { CrashGuard } from '../../ui/crash-guard';
 import { EmptyState } from '../../ui/empty-state';
 import { Select } from '../../ui/form';
 import './code.css';
-import { type Listing, listingFor, type NoListing } from './listing';
+import { type Listing, listedDerived, listingFor, type NoListing } from './listing';
 
 const DIALECT_OPTIONS = DIALECT_NAMES.map((value) => ({
   value,
@@ -81,10 +81,12 @@ function Tools({
   tab: CodeTab;
   listing: Listing | NoListing | undefined;
 }): ReactNode {
-  const { documents, manifest } = useProject();
+  const project = useProject();
+  const { documents, manifest } = project;
+  const isDerived = useView((view) => listedDerived(project, view) !== undefined);
   const source = useView((view) => view.source);
   const shown = listing && 'uri' in listing ? listing : undefined;
-  const isLabelled = tab === 'ddl' || (shown?.isEditable && !documents.has(shown.uri));
+  const isLabelled = tab === 'ddl' || isDerived || (shown?.isEditable && !documents.has(shown.uri));
   const sources = [...documents.values()].map(({ file, drawn }) => ({
     value: file,
     label: drawn?.name ?? documentStem(file),

@@ -1,13 +1,17 @@
 import { printDvpi } from '../../core/compiler/dvpi';
-import { ddlScript, loadScript } from '../../core/generate/scripts';
+import { checkedTables } from '../../core/derived/derived-checks';
+import { type DerivedTable, isRefreshed, refreshPath } from '../../core/derived/derived-table';
+import { derivedTables } from '../../core/derived/derived-tables';
+import { ddlScript, loadScript, refreshScript } from '../../core/generate/scripts';
 import { vaultSqlProblems } from '../../core/generate/sql-problems';
 import { rangeOf, type TextRange } from '../../core/json/locate';
 import type { Flow } from '../../core/model/lineage';
 import { isError, type Problem, placeRange } from '../../core/problem';
 import { deployed, filled } from '../../core/project/deployed';
+import { MANIFEST_PATH } from '../../core/project/paths';
 import type { Document, Project } from '../../core/project/project';
 import { listed } from '../../core/wording';
-import { problemsByFile } from '../../state/problems';
+import { problemsByFile, problemsByTable } from '../../state/problems';
 import { selectedFlows, selectedTables } from '../../state/selection';
 import type { View } from '../../state/view-store';
 
@@ -177,7 +181,9 @@ function ddlListing(project: Project, looking: Looking, document: Document): Lis
       declarations.some(({ outline }) => loadable.some(({ file }) => file === outline.file)),
     );
     return isLoaded
-      ? listing(names, { tables: tables.map(({ id }) => filled(id, manifest).toLowerCase()) })
+      ? listing(names, {
+          tables: selectedTables(looking.selection).map((id) => filled(id, manifest).toLowerCase()),
+        })
       : whyBlocked(project, document);
   }
   if (
@@ -191,10 +197,53 @@ function ddlListing(project: Project, looking: Looking, document: Document): Lis
     : whyBlocked(project, document);
 }
 
+/** A derived table belongs to no source. Its definition is in the manifest. */
+function derivedListing(
+  project: Project,
+  looking: Looking,
+  table: DerivedTable,
+): Listing | NoListing {
+  const { name, path } = table;
+  if (looking.tab === 'dvpd') {
+    const listing = fileListing(project, looking, MANIFEST_PATH);
+    const range = rangeOf(listing.text, path);
+    return { ...listing, highlights: [range], focus: { request: looking.selection, range } };
+  }
+  const [target, { dialect }] = [deployed(project), project.manifest];
+  const id = filled(table.id, project.manifest).toLowerCase();
+  const usable = checkedTables(target, dialect).usable.find((each) => each.id === id);
+  if (!usable) {
+    const error = problemsByTable(project).get(table.id)?.find(isError);
+    const advice = error?.message ?? 'A table that it reads has errors.';
+    return { title: `${name} has no SQL`, advice, hasErrors: true };
+  }
+  if (looking.tab === 'ddl' || !isRefreshed(usable))
+    return generated(
+      project,
+      looking,
+      `${id}.sql`,
+      name,
+      ddlScript(target, dialect, { tables: [id] }),
+    );
+  const script = refreshScript(target, usable, dialect);
+  return generated(project, looking, refreshPath(usable), refreshPath(usable), script);
+}
+
+/** The selected derived table, unless the tab has nothing to say of one. */
+export function listedDerived(
+  project: Project,
+  { tab, selection }: Pick<Looking, 'tab' | 'selection'>,
+): DerivedTable | undefined {
+  const [id = '', other] = selectedTables(selection);
+  return other || tab === 'dvpi' ? undefined : derivedTables(project).tables.get(id);
+}
+
 export function listingFor(project: Project, looking: Looking): Listing | NoListing {
   const { tab, source, cursor } = looking;
   if (tab === 'dvpd' && cursor && project.files.has(cursor.file))
     return fileListing(project, looking, cursor.file);
+  const derived = listedDerived(project, looking);
+  if (derived) return derivedListing(project, looking, derived);
   const document = source === undefined ? undefined : project.documents.get(source);
   if (!document) return NO_SOURCE;
   const { file, pipeline } = document;

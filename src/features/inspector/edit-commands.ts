@@ -1,5 +1,7 @@
+import { derivedTables } from '../../core/derived/derived-tables';
+import { deleteDerived } from '../../core/derived/edits';
 import { deleteNotes } from '../../core/edits/diagrams';
-import { outlineOf, vaultTable } from '../../core/edits/edit';
+import { chain, outlineOf, vaultTable } from '../../core/edits/edit';
 import { deleteSource } from '../../core/edits/sources';
 import { deleteTables } from '../../core/edits/tables';
 import { removeColumns } from '../../core/edits/unmap';
@@ -59,8 +61,11 @@ async function deleteSelection(): Promise<void> {
   const { selection, diagram } = useView.getState();
   const project = currentProject();
   if (selection.kind === 'tables') {
-    const names = selection.ids.map((id) => vaultTable(project, id).table.name);
-    await applyDeletion(`Delete ${listed(names, 3)}`, deleteTables(selection.ids), selection.ids);
+    const { ids } = selection;
+    const { tables: derived } = derivedTables(project);
+    const names = ids.map((id) => (derived.get(id) ?? vaultTable(project, id).table).name);
+    const edit = chain(deleteDerived(ids), deleteTables(ids.filter((id) => !derived.has(id))));
+    await applyDeletion(`Delete ${listed(names, 3)}`, edit, ids);
   } else if (selection.kind === 'columns') {
     const columns = vaultTable(project, selection.table)
       .table.dataColumns.map(({ name }) => name)

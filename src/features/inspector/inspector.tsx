@@ -1,11 +1,13 @@
 import { FileWarning, StickyNote } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
+import { derivedTables } from '../../core/derived/derived-tables';
 import type { Project } from '../../core/project/project';
 import { counted } from '../../core/wording';
 import { useProject } from '../../state/project-store';
 import type { Selection } from '../../state/selection';
 import { useView } from '../../state/view-store';
 import { ColumnInspector } from './column-inspector';
+import { DerivedInspector } from './derived-inspector';
 import { TypeSuggestions } from './dvpd-property';
 import { FieldInspector } from './field-inspector';
 import { InspectorFrame } from './inspector-frame';
@@ -15,7 +17,8 @@ import { SourceInspector } from './source-inspector';
 import { TableInspector } from './table-inspector';
 
 /** Each is keyed by its subject, so that text being typed never lands on the next one. */
-function inspectorFor(selection: Selection, { vault, documents }: Project): ReactNode {
+function inspectorFor(selection: Selection, project: Project): ReactNode {
+  const { vault, documents } = project;
   switch (selection.kind) {
     case 'none':
       return <Overview />;
@@ -28,7 +31,9 @@ function inspectorFor(selection: Selection, { vault, documents }: Project): Reac
         />
       );
     case 'tables': {
-      const subject = selection.ids.length === 1 && vault.tables.get(selection.ids[0] ?? '');
+      const id = selection.ids.length === 1 ? selection.ids.join() : '';
+      const [subject, derived] = [vault.tables.get(id), derivedTables(project).tables.get(id)];
+      if (derived) return <DerivedInspector key={id} table={derived} />;
       return subject ? (
         <TableInspector key={subject.id} subject={subject} />
       ) : (

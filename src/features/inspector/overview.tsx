@@ -1,6 +1,7 @@
 import { Shapes } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupBy } from '../../core/collections';
+import { derivedTables } from '../../core/derived/derived-tables';
 import { STEREOTYPES } from '../../core/dvpd/document-schema';
 import { counted } from '../../core/wording';
 import { useProject } from '../../state/project-store';
@@ -12,7 +13,9 @@ import { SubjectAreaSection } from './subject-area-section';
 const NOUNS = { hub: 'hub', lnk: 'link', sat: 'satellite', ref: 'reference' };
 
 export function Overview(): ReactNode {
-  const { vault } = useProject();
+  const project = useProject();
+  const { vault } = project;
+  const derived = groupBy(derivedTables(project).tables.values(), ({ kind }) => kind);
   const kinds = groupBy(vault.tables.values(), ({ table }) => table.stereotype);
   return (
     <>
@@ -25,6 +28,11 @@ export function Overview(): ReactNode {
             {STEREOTYPES.map((kind) => (
               <li key={kind} className="row">
                 <Glyph kind={kind} /> {counted(kinds.get(kind)?.length ?? 0, NOUNS[kind])}
+              </li>
+            ))}
+            {[...derived].map(([kind, { length }]) => (
+              <li key={kind} className="row">
+                <Glyph kind={kind} /> {counted(length, kind === 'pit' ? 'PIT' : kind)}
               </li>
             ))}
           </ul>

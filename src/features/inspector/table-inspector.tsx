@@ -1,6 +1,7 @@
 import { KeyRound, Plus, Table2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { isKeyPart } from '../../core/compiler/columns';
+import type { Table } from '../../core/compiler/outline';
 import { kindOf } from '../../core/diagram/card';
 import { tableSchema } from '../../core/dvpd/document-schema';
 import { withdraw } from '../../core/edits/declare';
@@ -58,6 +59,13 @@ function additions({ id, table, declarations }: VaultTable): MenuItem[][] {
       fromSource('Status tracking', addStatusTracking),
       fromSource('Record tracking', addRecordTracking),
       fromSource('Last-seen column', addLastSeen),
+    ],
+    [
+      table.stereotype === 'hub'
+        ? { ...menuItem('add-dimension'), label: 'Dimension' }
+        : { ...menuItem('add-fact'), label: 'Fact' },
+      { ...menuItem('add-pit'), label: 'Point-in-time table' },
+      { ...menuItem('add-bridge'), label: 'Bridge' },
     ],
   ];
 }
@@ -118,6 +126,28 @@ function SourcesSection({
   );
 }
 
+export function NameAndSchema({
+  table,
+}: {
+  table: Pick<Table, 'id' | 'name' | 'schema'>;
+}): ReactNode {
+  const { id } = table;
+  return (
+    <div className="inspector-names">
+      <Property
+        label="Name"
+        value={table.name}
+        onChange={(name) => renameTableTo(id, String(name))}
+      />
+      <Property
+        label="Schema"
+        value={table.schema}
+        onChange={(schema) => moveTableTo(id, String(schema))}
+      />
+    </div>
+  );
+}
+
 export function TableInspector({ subject }: { subject: VaultTable }): ReactNode {
   const { id, table, draft, declarations } = subject;
   const problems = useProject((project) => problemsByTable(project).get(id));
@@ -138,18 +168,7 @@ export function TableInspector({ subject }: { subject: VaultTable }): ReactNode 
   const lead = (
     <>
       {draft && <Callout tone="info">{DRAFT_ADVICE[table.stereotype]}</Callout>}
-      <div className="inspector-names">
-        <Property
-          label="Name"
-          value={table.name}
-          onChange={(name) => renameTableTo(id, String(name))}
-        />
-        <Property
-          label="Schema"
-          value={table.schema}
-          onChange={(schema) => moveTableTo(id, String(schema))}
-        />
-      </div>
+      <NameAndSchema table={table} />
       <DvpdProperty
         of={of}
         name="table_comment"

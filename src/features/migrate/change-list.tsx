@@ -1,5 +1,6 @@
 import { Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { derivedTables } from '../../core/derived/derived-tables';
 import { gravestImpact, IMPACT_LABELS, IMPACTS } from '../../core/migrate/change';
 import type { Difference } from '../../core/migrate/compare-projects';
 import { changeMark } from '../../state/baseline';
@@ -13,7 +14,7 @@ function gravity({ changes }: Difference): number {
 
 function show(difference: Difference): void {
   const project = currentProject();
-  const id = [...project.vault.tables.keys()].find(
+  const id = [...project.vault.tables.keys(), ...derivedTables(project).tables.keys()].find(
     (each) => changeMark(project, each) === difference,
   );
   if ('file' in difference.subject) select({ kind: 'source', file: difference.subject.file });
@@ -26,7 +27,11 @@ function ChangedItem({ difference }: { difference: Difference }): ReactNode {
   return (
     <li>
       <button type="button" disabled={status === 'removed'} onClick={() => show(difference)}>
-        {'stereotype' in subject ? <Glyph kind={subject.stereotype} /> : <Table2 />}
+        {'id' in subject ? (
+          <Glyph kind={'kind' in subject ? subject.kind : subject.stereotype} />
+        ) : (
+          <Table2 />
+        )}
         <strong className="truncated spacer" title={difference.name}>
           {subject.name}
         </strong>

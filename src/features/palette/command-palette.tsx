@@ -1,6 +1,7 @@
 import { Columns3, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { memoize } from '../../core/collections';
+import { derivedTables } from '../../core/derived/derived-tables';
 import type { Project } from '../../core/project/project';
 import { goTo } from '../../state/canvas-scene';
 import { allCommands, applies, runCommand } from '../../state/commands';
@@ -22,11 +23,18 @@ function showInSources(file: string, fields: readonly string[]): void {
 const SOURCE_ICON = <Table2 />;
 const COLUMN_ICON = <Columns3 />;
 
-const places = memoize(({ vault, documents }: Project): PickerOption[][] => {
+const places = memoize((project: Project): PickerOption[][] => {
+  const { vault, documents } = project;
+  const derived = [...derivedTables(project).tables.values()].map(({ id, name, schema, kind }) => ({
+    id,
+    name,
+    schema,
+    stereotype: kind,
+  }));
   const tables = [...vault.tables.values()].map(({ table }) => table);
   const sources = [...documents.values()].flatMap(({ drawn }) => drawn ?? []);
   return [
-    tables.map(({ id, name, schema, stereotype }) => ({
+    [...tables, ...derived].map(({ id, name, schema, stereotype }) => ({
       id: `table ${id}`,
       group: 'Tables',
       label: name,
