@@ -2,7 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DialectName } from '../core/dialects/dialect-names';
 import { INDEX_PAGE, PAGE_FOLDERS, PROBLEMS_PAGE } from '../core/documentation/addresses';
-import { documentationFiles, PAGE_START } from '../core/documentation/site';
+import { buildCatalogue } from '../core/documentation/build-catalogue';
+import { PAGE_START, type Site, siteOf } from '../core/documentation/site';
 import { withPlaceholders } from '../core/project/deployed';
 import { openProject } from '../core/project/project';
 import { projectProblems } from '../core/project/project-problems';
@@ -18,7 +19,7 @@ interface Options {
 }
 
 /** The pages of an earlier run that describe what is gone. Files of the user's own stay. */
-function stalePages(out: string, files: ReadonlyMap<string, string>): string[] {
+function stalePages(out: string, files: Site): string[] {
   const pages = PAGE_FOLDERS.filter((folder) => existsSync(join(out, folder))).flatMap((folder) =>
     readdirSync(join(out, folder), { withFileTypes: true })
       .filter((entry) => entry.isFile() && entry.name.endsWith('.html'))
@@ -40,7 +41,7 @@ export function docs(root: string, { out, set, ...options }: Options): void {
     folder,
     projectProblems(project, dialect).filter(({ severity }) => severity !== 'advice'),
   );
-  const files = documentationFiles(project, dialect);
+  const files = siteOf(buildCatalogue(project, dialect));
   writeOutput(out, [...stalePages(out, files).map((path) => [path, null] as const), ...files]);
   console.log(`Wrote ${counted(files.size, 'file')}. Open ${join(out, INDEX_PAGE)}.`);
 }

@@ -2,7 +2,6 @@ import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, resolve, sep } from 'node:path';
 import { unique } from '../core/collections';
 import { InputError } from '../core/problem';
-import type { FileChanges } from '../core/project/project';
 import { UsageError } from './outcome';
 
 /** Equal for two paths that some file system takes for the same file. */
@@ -10,11 +9,17 @@ export function foldedPath(path: string): string {
   return path.normalize('NFC').toLowerCase();
 }
 
+/** A function is called when its turn comes, so that a large output is never all in memory. */
+type Text = string | (() => string);
+
 /**
  * Writes files below a folder, and removes those whose text is null. All are written under
  * temporary names before the first takes its place, so a full disk leaves the old output whole.
  */
-export function writeOutput(folder: string, changes: FileChanges): void {
+export function writeOutput(
+  folder: string,
+  changes: Iterable<readonly [path: string, text: Text | null]>,
+): void {
   if (statSync(folder, { throwIfNoEntry: false })?.isDirectory() === false) {
     throw new UsageError(`${folder} is a file. Name a folder for the output.`);
   }
@@ -40,7 +45,8 @@ export function writeOutput(folder: string, changes: FileChanges): void {
     mkdirSync(parent, { recursive: true });
   }
   try {
-    for (const { temporary, text } of written) writeFileSync(temporary, text ?? '');
+    for (const { temporary, text } of written)
+      writeFileSync(temporary, typeof text === 'function' ? text() : (text ?? ''));
     for (const { target, text } of all) if (text === null) rmSync(target, { force: true });
     for (const { temporary, target } of written) renameSync(temporary, target);
   } catch (error) {

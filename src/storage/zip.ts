@@ -1,17 +1,15 @@
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { byCodePoint } from '../core/collections';
 import { InputError } from '../core/problem';
-import type { ProjectFiles } from '../core/project/paths';
 
 export const MAX_UNPACKED_BYTES = 1024 ** 3;
 
 // A fixed time stamp makes equal projects give equal archives.
 const STAMP = new Date(2000, 0, 1);
 
-export function zipFiles(files: ProjectFiles): Uint8Array<ArrayBuffer> {
-  const entries = [...files]
-    .sort(([a], [b]) => byCodePoint(a, b))
-    .map(([path, text]) => [path, strToU8(text)]);
+export function zipFiles(files: Iterable<readonly [string, string]>): Uint8Array<ArrayBuffer> {
+  const entries = Array.from(files, ([path, text]) => [path, strToU8(text)] as const);
+  entries.sort(([a], [b]) => byCodePoint(a, b));
   return new Uint8Array(zipSync(Object.fromEntries(entries), { mtime: STAMP }));
 }
 

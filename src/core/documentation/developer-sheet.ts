@@ -159,7 +159,7 @@ function actions(pipeline: Pipeline, table: Table): string[] {
     return ['Inserts a counter record for each key whose number of rows has changed.'];
   const { sequence, absence, operations, recordsDeletionEvents } = loadRules(pipeline).of(table);
   return [
-    `Inserts ${table.isMultiActive ? 'the key’s set of rows' : 'a row'}: ${COMPARISON_WORDS[table.compareCriteria].toLowerCase()}.`,
+    `Inserts ${table.isMultiActive ? 'the key’s set of rows' : 'a row'} ${table.compareCriteria === 'none' ? '' : 'when '}${COMPARISON_WORDS[table.compareCriteria].toLowerCase()}.`,
     sequence && `Loads the versions of a key in the order of ${sequence.name}.`,
     table.drivingKeys &&
       `Ends the other relations of each delivered ${listed(table.drivingKeys).toLowerCase()}.`,

@@ -65,7 +65,7 @@ export function viewPicture({ project, tables }: Catalogue, view: Diagram): Cont
     linkOf: (id: string) => tables.get(id)?.page ?? '',
   };
   return [
-    html`<figure>${diagramHtml(drawing, COLOURS)}</figure>`,
+    html`<figure><label><input type="checkbox"> Full size</label><div>${diagramHtml(drawing, COLOURS)}</div></figure>`,
     !isWhole && note('Only hubs and links are drawn. The page of each shows its satellites.'),
   ];
 }

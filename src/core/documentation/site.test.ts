@@ -9,9 +9,9 @@ import { DIALECT_NAMES } from '../dialects/dialect-names';
 import { loadScript } from '../generate/scripts';
 import { openProject, withChanges } from '../project/project';
 import { buildCatalogue } from './build-catalogue';
-import { documentationFiles, siteOf } from './site';
+import { filesOf, siteOf } from './site';
 
-const filesOf = (project) => documentationFiles(project, 'postgres');
+const written = (project) => new Map(filesOf(siteOf(buildCatalogue(project, 'postgres'))));
 const pagesOf = (files) => [...files].filter(([path]) => path.endsWith('.html'));
 const textOf = (markup) =>
   markup
@@ -32,16 +32,16 @@ function brokenLinks(files) {
 
 it.each(['bookshop', 'willibald'])('lists every column of %s, with no broken link', (example) => {
   const project = openProject(exampleFiles(example));
-  const files = filesOf(project);
+  const files = written(project);
   for (const [id, { table }] of project.vault.tables)
     for (const { name } of allColumns(table))
       expect(files.get(`tables/${id}.html`)).toContain(`<th>${name.toLowerCase()}`);
   expect(brokenLinks(files)).toEqual([]);
-  expect(filesOf(openProject(new Map([...project.files].reverse())))).toEqual(files);
+  expect(written(openProject(new Map([...project.files].reverse())))).toEqual(files);
 });
 
 it('follows a column both ways through a rule, the vault, a query and a mart', () => {
-  const files = filesOf(chainProject());
+  const files = written(chainProject());
   expect(rowOf(files.get('tables/mart.dim.html'), 'lc-score')).toBe(
     "score rating.score scores.score info.label by a query feed.label first || ' ' || last feed.first by a hard rule feed.last by a hard rule",
   );
@@ -67,7 +67,7 @@ it.each(DIALECT_NAMES)('names the stage columns that the load for %s has', (dial
 });
 
 it('keeps users’ text as text in pages, the index and the mapping', () => {
-  const files = filesOf(chainProject(NASTY));
+  const files = written(chainProject(NASTY));
   for (const [, page] of pagesOf(files)) expect(page).not.toMatch(/<img|<\/script><img/);
   expect(textOf(files.get('index.html'))).toContain(NASTY);
   const window = {};
@@ -84,7 +84,7 @@ it('keeps users’ text as text in pages, the index and the mapping', () => {
 it.each(['=a', '+a', '-a', '@a', ' =a', '\t=a', 'a;=b', 'a\n=b', 'a;"=b'])(
   'lets no spreadsheet take the field %j for a formula',
   (name) => {
-    const csv = filesOf(projectOf(itemPipeline({ [name]: ['TEXT'] }))).get('mapping.csv');
+    const csv = written(projectOf(itemPipeline({ [name]: ['TEXT'] }))).get('mapping.csv');
     expect(csv).toContain('Not mapped');
     expect(csv).not.toMatch(/(^|[,;\t\n])"*[=+\-@]/);
   },
@@ -111,7 +111,7 @@ it('gives each name a file of its own, inside the site', () => {
   const documents = names.map((name) =>
     pipelineOf({ id: ['TEXT', 'item'] }, [hubOf('item')], { pipeline_name: name }),
   );
-  const files = filesOf(projectOf(documents));
+  const files = written(projectOf(documents));
   const sources = [...files.keys()].filter((path) => path.startsWith('sources/'));
   expect(sources).toHaveLength(names.length);
   for (const path of sources) expect(path).toMatch(/^sources\/(?!con\.|\.)[a-z\d_.-]{1,110}$/);
@@ -121,7 +121,7 @@ it('gives each name a file of its own, inside the site', () => {
 it('says what errors have left out, and documents the rest', () => {
   const project = openProject(exampleFiles('bookshop'));
   const orders = 'pipelines/shop_orders.dvpd.json';
-  const files = filesOf(
+  const files = written(
     withChanges(project, [
       ['pipelines/crm_phones.dvpd.json', '{ "pipeline_name": '],
       [orders, project.files.get(orders).replace('"TIMESTAMP"', '"TIMESTUMP"')],
@@ -133,12 +133,12 @@ it('says what errors have left out, and documents the rest', () => {
   expect(files.get('tables/vault.order_shop_sat.html')).toContain('shop_orders has errors');
   expect(files.get('sources/crm_customers.html')).toContain('Load operations');
   expect(brokenLinks(files)).toEqual([]);
-  expect(brokenLinks(filesOf(openProject(new Map())))).toEqual([]);
+  expect(brokenLinks(written(openProject(new Map())))).toEqual([]);
 });
 
 it('grows in step with the project, even where all sources and marts share one hub', () => {
   const size = (sources) =>
-    [...filesOf(wideProject(sources)).values()].reduce((sum, { length }) => sum + length, 0);
+    [...written(wideProject(sources)).values()].reduce((sum, { length }) => sum + length, 0);
   const [small, middle, large] = [61, 76, 91].map(size);
   expect((large - middle) / (middle - small)).toBeLessThan(1.005);
 });

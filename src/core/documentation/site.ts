@@ -1,7 +1,5 @@
 import font from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?inline';
 import fontLicence from '@fontsource-variable/inter/LICENSE?raw';
-import type { DialectName } from '../dialects/dialect-names';
-import type { Project } from '../project/project';
 import {
   INDEX_FILE,
   INDEX_PAGE,
@@ -15,7 +13,6 @@ import {
 } from './addresses';
 import styles from './assets/site.css?raw';
 import script from './assets/site.js?raw';
-import { buildCatalogue } from './build-catalogue';
 import { type Catalogue, entriesOf } from './catalogue';
 import { sourcePage, tablePage } from './entry-pages';
 import { type Content, html, printHtml } from './html';
@@ -88,6 +85,7 @@ export function searchIndex(catalogue: Catalogue): unknown[] {
   return [...areas, ...entries];
 }
 
+/** A project with errors gets a site too, which says what is missing. */
 export function siteOf(catalogue: Catalogue): Site {
   const site = new Map<string, () => string>();
   const add = (path: string, title: string, content: () => Content): void =>
@@ -111,8 +109,6 @@ export function siteOf(catalogue: Catalogue): Site {
     .set(MART_FILE, () => metadataMartScript(catalogue));
 }
 
-/** Every file of the documentation. A project with errors gets a site that says what is missing. */
-export function documentationFiles(project: Project, dialect: DialectName): Map<string, string> {
-  const site = siteOf(buildCatalogue(project, dialect));
-  return new Map([...site].map(([path, text]) => [path, text()]));
+export function* filesOf(site: Site): Generator<[path: string, text: string]> {
+  for (const [path, text] of site) yield [path, text()];
 }
