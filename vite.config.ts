@@ -1,6 +1,11 @@
 import { chmodSync } from 'node:fs';
 import react from '@vitejs/plugin-react';
 import { defineConfig, type Plugin } from 'vitest/config';
+import { jsonSchemas } from './build/json-schemas.ts';
+import { contentPolicy, serviceWorker } from './build/static-app.ts';
+import { thirdPartyNotices } from './build/third-party-notices.ts';
+
+const notices = thirdPartyNotices();
 
 const executableCommand: Plugin = {
   name: 'executable-command',
@@ -11,13 +16,21 @@ const executableCommand: Plugin = {
 // One config builds both products: the app by default, the command line with `--ssr`.
 export default defineConfig(({ isSsrBuild }) => ({
   base: './',
-  plugins: [executableCommand, react()],
+  plugins: [
+    executableCommand,
+    react(),
+    contentPolicy,
+    jsonSchemas,
+    notices.collect(),
+    notices.write,
+    serviceWorker,
+  ],
   publicDir: isSsrBuild ? false : 'public',
   // Bundled dependencies start faster. The external ones read files that lie beside their code.
   ssr: isSsrBuild
     ? { noExternal: true, external: ['@duckdb/duckdb-wasm', '@electric-sql/pglite', 'open'] }
     : {},
-  worker: { format: 'es' },
+  worker: { format: 'es', plugins: () => [notices.collect()] },
   optimizeDeps: {
     // The dev server reloads the page when a worker brings a dependency that it has not seen.
     entries: ['index.html', 'src/**/*-worker.ts'],

@@ -176,6 +176,10 @@ export const test = base.extend({
       const url = request.url();
       if (!url.startsWith(baseURL) && !/^(blob|data):/.test(url)) faults.push(`request to ${url}`);
     });
+    page.on('worker', (worker) => {
+      // Only a worker made by `startWorker` is bound by the page's policy.
+      if (!worker.url().startsWith('blob:')) faults.push(`worker from ${worker.url()}`);
+    });
     await use(new App(page));
     expect(faults).toEqual([]);
   },

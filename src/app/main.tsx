@@ -9,6 +9,7 @@ import { importCommands } from '../features/import/file-intake';
 import { projectCommands } from '../features/projects/project-commands';
 import { listenToKeys, registerCommands } from '../state/commands';
 import { notifyError } from '../state/dialogs';
+import { keepOffline } from '../state/offline';
 import { openStoredProject } from '../state/open-project';
 import { startTheme } from '../state/theme';
 import { App } from './app';
@@ -17,6 +18,7 @@ async function start(root: HTMLElement): Promise<void> {
   startTheme();
   registerCommands([...projectCommands, ...importCommands]);
   listenToKeys();
+  keepOffline();
   if (location.hash) await openStoredProject(location.hash.slice(1)).catch(notifyError);
   createRoot(root).render(<App />);
 }

@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import sirv from 'sirv';
+import { CONTENT_POLICY } from '../core/content-policy';
 import { InputError } from '../core/problem';
 import { isSystemError, systemCause } from './outcome';
 
@@ -22,7 +23,10 @@ export async function serve(appFolder: string, options: Options): Promise<void> 
   const files = sirv(appFolder, {
     dev: true,
     etag: true,
-    setHeaders: (response) => response.setHeader('X-Content-Type-Options', 'nosniff'),
+    setHeaders: (response) =>
+      response
+        .setHeader('X-Content-Type-Options', 'nosniff')
+        .setHeader('Content-Security-Policy', `${CONTENT_POLICY}; frame-ancestors 'self'`),
   });
   const server = createServer(files).listen(options.port, LOOPBACK);
   try {

@@ -1,5 +1,7 @@
 import { type Remote, wrap } from 'comlink';
 import type { SandboxService } from './sandbox-worker';
+import sandboxWorker from './sandbox-worker?worker&url';
+import { startWorker } from './start-worker';
 
 export interface SandboxClient {
   /** Settles even if the worker fails or is stopped first. */
@@ -9,7 +11,7 @@ export interface SandboxClient {
 }
 
 export function startSandbox(): SandboxClient {
-  const worker = new Worker(new URL('./sandbox-worker.ts', import.meta.url), { type: 'module' });
+  const worker = startWorker(sandboxWorker);
   const service = wrap<SandboxService>(worker);
   const waiting = new Set<(error: Error) => void>();
   let end: Error | undefined;

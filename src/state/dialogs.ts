@@ -84,6 +84,7 @@ export function notify(
   text: string,
   tone: Notice['tone'] = 'info',
   actions: Notice['actions'] = [],
+  { stays = false } = {},
 ): void {
   const id = ++lastId;
   useDialogs.setState(({ notices }) => ({
@@ -92,6 +93,7 @@ export function notify(
       { id, tone, text, actions },
     ],
   }));
+  if (stays) return;
   setTimeout(() => dismissNotice(id), tone === 'error' || actions.length > 0 ? 10_000 : 4000);
 }
 

@@ -8,6 +8,8 @@ import {
 } from '../core/profiling/profile-source';
 import type { SourceProfile, SourceProfiles } from '../core/profiling/source-profile';
 import type { Project } from '../core/project/project';
+import { startWorker } from '../sandbox/start-worker';
+import profileWorker from './profile-worker?worker&url';
 import { useProjectStore } from './project-store';
 
 interface ProfileState {
@@ -54,7 +56,7 @@ async function work(): Promise<void> {
   const nextJob = (): Job | undefined => [...jobs.values()].find(({ profile }) => !profile);
   if (isWorking || !nextJob()) return;
   isWorking = true;
-  const worker = new Worker(new URL('./profile-worker.ts', import.meta.url), { type: 'module' });
+  const worker = startWorker(profileWorker);
   const measure = wrap<typeof profileSource>(worker);
   const crash = new Promise<never>((_resolve, reject) =>
     worker.addEventListener('error', ({ message }) =>

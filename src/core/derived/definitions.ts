@@ -89,6 +89,8 @@ const SCHEMAS = {
   }),
 };
 
+export const definitionSchema = z.union(Object.values(SCHEMAS));
+
 /** An entry of `derived_tables`, with its names in lower case. */
 export type Definition<K extends DerivedKind = DerivedKind> = z.output<(typeof SCHEMAS)[K]>;
 

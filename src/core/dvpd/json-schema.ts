@@ -13,7 +13,10 @@ import {
 import { profileSchema } from './profile';
 
 /** Replaces placeholders of the level-by-level readers by what they hold, keeping their help. */
-function nested(outer: z.ZodObject, inner: Readonly<Record<string, z.ZodType>>): z.ZodObject {
+export function nested(
+  outer: z.ZodObject,
+  inner: Readonly<Record<string, z.ZodType>>,
+): z.ZodObject {
   const described = Object.entries(inner).map(([key, type]) => [
     key,
     type.describe(outer.shape[key]?.description ?? ''),
@@ -21,7 +24,7 @@ function nested(outer: z.ZodObject, inner: Readonly<Record<string, z.ZodType>>):
   return outer.extend(Object.fromEntries(described));
 }
 
-function printed(schema: z.ZodType, title: string): object {
+export function printed(schema: z.ZodType, title: string): object {
   return {
     ...z.toJSONSchema(schema, { io: 'input', target: 'draft-7', unrepresentable: 'any' }),
     title,

@@ -14,7 +14,10 @@ export interface Baseline {
 
 const MODEL_KINDS: readonly (FileKind | undefined)[] = ['manifest', 'document', 'profile'];
 
-const baselineSchema = z.object({ label: z.string(), files: z.record(z.string(), z.string()) });
+export const baselineSchema = z.object({
+  label: z.string(),
+  files: z.record(z.string(), z.string()),
+});
 
 export function printBaseline({ label, files }: Baseline): string {
   const model = [...files]

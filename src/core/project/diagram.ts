@@ -10,7 +10,7 @@ export const DETAIL_LEVELS = ['name', 'keys', 'all'] as const;
 
 const point = z.tuple([z.number(), z.number()]);
 const noteSchema = z.object({ text: z.string(), position: point });
-const draftSchema = tableSchema.extend({ schema_name: name });
+export const draftSchema = tableSchema.extend({ schema_name: name });
 
 export const diagramSchema = z.object({
   owner: z.string().optional(),

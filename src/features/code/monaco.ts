@@ -1,15 +1,16 @@
 import { editor } from 'monaco-editor/editor';
-import EditorWorker from 'monaco-editor/editor/editor.worker?worker';
+import editorWorker from 'monaco-editor/editor/editor.worker?worker&url';
 import 'monaco-editor/features/register.all';
 import 'monaco-editor/languages/definitions/sql/register';
-import JsonWorker from 'monaco-editor/languages/features/json/json.worker?worker';
+import jsonWorker from 'monaco-editor/languages/features/json/json.worker?worker&url';
 import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
 import { documentJsonSchema, profileJsonSchema } from '../../core/dvpd/json-schema';
+import { startWorker } from '../../sandbox/start-worker';
 import type { Theme } from '../../state/theme';
 import { tokenColour } from '../../ui/token-colour';
 
 self.MonacoEnvironment = {
-  getWorker: (_id, label) => (label === 'json' ? new JsonWorker() : new EditorWorker()),
+  getWorker: (_id, label) => startWorker(label === 'json' ? jsonWorker : editorWorker),
 };
 
 // The schemas give completion and help. The compiler reads by the same schemas and reports their

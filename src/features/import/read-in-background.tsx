@@ -4,10 +4,12 @@ import { createStore, type StoreApi, useStore } from 'zustand';
 import type { InputFile } from '../../core/sources/import/file-format';
 import type { ImportPlan } from '../../core/sources/import/plan';
 import type { Progress, ReadOptions } from '../../core/sources/import/read-files';
+import { startWorker } from '../../sandbox/start-worker';
 import { showDialog } from '../../state/dialogs';
 import { Button } from '../../ui/button';
 import { Dialog } from '../../ui/dialog';
 import type { Read } from './read-worker';
+import readWorker from './read-worker?worker&url';
 
 /** A reading that ends sooner than this shows no dialog. */
 const QUIET_MILLISECONDS = 700;
@@ -39,7 +41,7 @@ export async function readInBackground(
   files: readonly InputFile[],
   options: ReadOptions,
 ): Promise<ImportPlan | undefined> {
-  const worker = new Worker(new URL('./read-worker.ts', import.meta.url), { type: 'module' });
+  const worker = startWorker(readWorker);
   const reading = createStore<Reading>(() => ({
     done: 0,
     total: 1,

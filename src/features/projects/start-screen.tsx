@@ -7,8 +7,10 @@ import {
   Upload,
 } from 'lucide-react';
 import { type ReactNode, useEffect, useId, useState } from 'react';
+import { version } from '../../../package.json';
 import { applies, commandById, runCommand } from '../../state/commands';
 import { notifyError } from '../../state/dialogs';
+import { useOffline } from '../../state/offline';
 import { openStoredProject } from '../../state/open-project';
 import { listProjects, type ProjectRecord } from '../../storage/database';
 import { Button, IconButton } from '../../ui/button';
@@ -54,6 +56,7 @@ function WayIn({ command, icon: Icon, text }: (typeof WAYS_IN)[number]): ReactNo
 
 export function StartScreen(): ReactNode {
   const [projects, setProjects] = useState<readonly ProjectRecord[]>([]);
+  const worksOffline = useOffline(({ isReady }) => isReady);
   useEffect(() => {
     listProjects().then(setProjects, notifyError);
   }, []);
@@ -108,6 +111,13 @@ export function StartScreen(): ReactNode {
             </ul>
           </section>
         )}
+        <footer className="row muted">
+          <span>Version {version}</span>
+          <a href="third-party-notices.txt" target="_blank" rel="noreferrer">
+            Third-party notices
+          </a>
+          {worksOffline && <span>Ready to work offline</span>}
+        </footer>
       </div>
     </main>
   );
