@@ -27,8 +27,10 @@ async function freePort() {
   return port;
 }
 
+const UNUSUAL_SETTINGS = { fsync: 'off', timezone: 'Asia/Tokyo', datestyle: 'German' };
+
 /** A throwaway cluster on loopback. PostgreSQL refuses to run as root. */
-export async function startPostgres(programs) {
+export async function startPostgres(programs, configuration: object = UNUSUAL_SETTINGS) {
   const folder = mkdtempSync(join(tmpdir(), 'vaultwright-postgres-'));
   chmodSync(folder, 0o777);
   const idOf = (flag) => Number(execFileSync('id', [flag, 'postgres'], { encoding: 'utf8' }));
@@ -41,7 +43,10 @@ export async function startPostgres(programs) {
     });
   const port = await freePort();
   run('initdb', '-U', 'postgres', '-A', 'trust', '-E', 'UTF8', '--no-locale', '--no-sync');
-  const settings = `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=off -c timezone=Asia/Tokyo -c datestyle=German`;
+  const settings = [
+    `-p ${port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=`,
+    ...Object.entries(configuration).map(([key, value]) => `-c ${key}=${value}`),
+  ].join(' ');
   run('pg_ctl', '-w', '-l', join(folder, 'log'), '-o', settings, 'start');
 
   /** A `psql -f -` that runs whatever is written to its standard input. */

@@ -38,6 +38,7 @@ export interface Syntax {
   readonly unionDistinct: string;
   /** What a query selects from where a condition needs a FROM. */
   readonly oneRow?: Sql;
+  readonly hasDistinctOn?: boolean;
   workTable(name: string): Name;
   /** The line that must stand between two scripts in one file. */
   readonly scriptBreak?: string;
@@ -125,6 +126,8 @@ export interface Dialect extends Expressions {
     readonly hasFarDates: boolean;
     readonly isInsertOnly?: boolean;
   };
+  /** Whether joins use indexes and several cores, where windows and work tables use neither. */
+  readonly favoursJoins?: boolean;
   readonly physicalOptions: readonly (keyof Physical)[];
   readonly syntax: Syntax;
   readonly forms: StatementForms;

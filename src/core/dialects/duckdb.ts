@@ -90,7 +90,7 @@ export const duckdb: Dialect = {
     hasFarDates: true,
   },
   physicalOptions: [],
-  syntax: standardSyntax,
+  syntax: { ...standardSyntax, hasDistinctOn: true },
 
   ...standardExpressions,
   plainText,

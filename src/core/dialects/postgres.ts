@@ -63,7 +63,8 @@ export const postgres: Dialect = {
     hasFarDates: true,
   },
   physicalOptions: ['tablespace'],
-  syntax: standardSyntax,
+  favoursJoins: true,
+  syntax: { ...standardSyntax, hasDistinctOn: true },
 
   ...standardExpressions,
   plainText,
@@ -136,6 +137,8 @@ export const postgres: Dialect = {
       sql`SET LOCAL client_min_messages = warning`,
       sql`SET LOCAL default_statistics_target = 10`,
       sql`SET LOCAL jit = off`,
+      // The planner takes hashing for cheap, and would leave the other cores idle.
+      sql`SET LOCAL parallel_tuple_cost = 0.01`,
     ],
     beginWrites: [],
     commit: [sql`COMMIT`],

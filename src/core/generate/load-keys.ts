@@ -86,7 +86,7 @@ function oneRowPerKey(context: LoadContext<Hub | Link>, where: readonly Sql[]): 
     ...onlyIf(sequence, oneIf(sql`xvw_sequence IS NULL`), sql`xvw_sequence DESC`),
     ...greatestFirst(context, untracked),
   ];
-  return firstOfEach(delivered, [name(table.keyColumn)], order, where);
+  return firstOfEach(dialect, delivered, [name(table.keyColumn)], order, where);
 }
 
 /** A key is stored even where a column beside it does not fit, or its satellites had no parent. */

@@ -50,7 +50,7 @@ export function loadReference(context: LoadContext<Reference>): TableLoad {
     };
   });
   const order = greatestFirst(context, untrackedColumns(table));
-  const distinctRows = firstOfEach(delivered, [sql`xvw_identity`], order);
+  const distinctRows = firstOfEach(dialect, delivered, [sql`xvw_identity`], order);
   const stored = sql`${target} AS target`;
   const isSame = (alias: string): Sql =>
     sql`${storedIdentity('target')} = ${name(alias, 'xvw_identity')}`;

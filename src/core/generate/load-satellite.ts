@@ -1,5 +1,5 @@
-import { anyOf, type Branch, caseOf, type Name, name, sql, text } from '../sql/fragment';
-import { leftJoin, type Query, type Statement, select } from '../sql/statement';
+import { anyOf, type Branch, caseOf, type Name, name, nested, sql, text } from '../sql/fragment';
+import { leftJoin, type NamedQuery, type Query, type Statement, select } from '../sql/statement';
 import { unseenVersions } from './change-feed';
 import { stagedSequence } from './feed-fields';
 import { changes as changesQuery } from './satellite-changes';
@@ -10,14 +10,16 @@ import {
   isDriven,
   type SatelliteContext,
   stagedKey,
-  storedVersions,
 } from './satellite-rows';
+import { storedVersions } from './satellite-stored';
 import {
   changedKeys,
   deliveredKeys,
   deliveredVersions,
   keysConcerned,
+  latestOf,
   REASONS,
+  readsLatestInPlace,
   skipsUnchangedEarly,
 } from './satellite-versions';
 import { IS_CHANGE, satelliteWrites } from './satellite-writes';
@@ -34,18 +36,31 @@ export function loadSatellite(context: SatelliteContext): TableLoad {
     return work;
   };
 
-  const latest = step(
-    'latest',
-    'the latest stored version of each key concerned',
-    storedVersions(context, keysConcerned(context), 'latest'),
-  );
+  const named: NamedQuery[] = [];
+  const part = (partName: string, comment: string, query: Query): Name => {
+    named.push({ name: partName, comment, query });
+    return name(partName);
+  };
+
+  const kept = readsLatestInPlace(context)
+    ? undefined
+    : step(
+        'latest',
+        'the latest stored version of each key concerned',
+        storedVersions(context, keysConcerned(context), 'latest'),
+      );
+  const latest = kept ?? nested(storedVersions(context, undefined, 'latest'));
   const changed = skipsUnchangedEarly(context)
-    ? step('changed', 'the keys whose rows differ from that', changedKeys(context, latest))
+    ? step('changed', 'the keys whose rows differ from the latest', changedKeys(context, latest))
     : undefined;
-  const delivered = step('versions', 'the delivered versions', deliveredVersions(context, changed));
+  const delivered = deliveredVersions(context, changed);
   const versions = rules.sequence
-    ? step('unseen', 'those that are new or late', unseenVersions(context, delivered))
-    : delivered;
+    ? step(
+        'unseen',
+        'those that are new or late',
+        unseenVersions(context, step('versions', 'the delivered versions', delivered)),
+      )
+    : part('versions', 'The delivered versions', delivered);
   const knownContent = knownQuery(context);
   const known = knownContent && step('known', 'every stored content', knownContent);
   const absentQuery = absentKeys(context, latest);
@@ -59,10 +74,17 @@ export function loadSatellite(context: SatelliteContext): TableLoad {
           replacedRelations(versions, latest),
         )
       : undefined;
+  const compared =
+    kept ??
+    part(
+      'latest',
+      'The rows that they follow',
+      latestOf([changed, absent].flatMap((each) => each ?? [])),
+    );
   const changes = step(
     'changes',
     'what to store and what to reject',
-    changesQuery(context, { versions, latest, known, absent, replaced }),
+    changesQuery(context, { named, versions, latest: compared, known, absent, replaced }),
   );
 
   const change = sql`${changes} AS change`;

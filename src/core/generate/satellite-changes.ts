@@ -27,6 +27,8 @@ import { criteriaOf, isDriven, type SatelliteContext, sameColumns } from './sate
 import { REASONS } from './satellite-versions';
 
 export interface ChangeInputs {
+  /** The queries that `versions` and `latest` name, where they are no work tables. */
+  readonly named: readonly NamedQuery[];
   readonly versions: Name;
   readonly latest: Name;
   /** Every stored content, for the criteria that look past the latest row. */
@@ -200,6 +202,7 @@ function isChange({ table, rules }: SatelliteContext): Sql {
 /** What happens to each version: it is stored, rejected, or (in a feed) only remembered. */
 export function changes(context: SatelliteContext, inputs: ChangeInputs): Query {
   const steps: NamedQuery[] = [
+    ...inputs.named,
     { name: 'event', query: events(context, inputs) },
     { name: 'judged', query: judged(context, inputs) },
     {

@@ -1,4 +1,4 @@
-import { type Name, onlyIf, over, type Sql, sql, text } from '../sql/fragment';
+import { onlyIf, over, type Sql, sql, text } from '../sql/fragment';
 import { exists, join, notExists, type Query, select, union, unionAll } from '../sql/statement';
 import { keysInPartition } from './partition-sql';
 import {
@@ -8,6 +8,7 @@ import {
   type SatelliteContext,
   sameColumns,
 } from './satellite-rows';
+import { latestFacts } from './satellite-versions';
 
 /** The stored keys that a rule may find absent, as conditions on `latest`. */
 export function isActiveHere({ pipeline }: SatelliteContext): Sql[] {
@@ -18,7 +19,7 @@ export function isActiveHere({ pipeline }: SatelliteContext): Sql[] {
 }
 
 /** The keys that end although no row says so: absent ones, and relations that were replaced. */
-export function absentKeys(context: SatelliteContext, latest: Name): Query | undefined {
+export function absentKeys(context: SatelliteContext, latest: Sql): Query | undefined {
   const { table, rules } = context;
   const isLacking = notExists(
     asDelivered(deliveredRows(context, [])),
@@ -28,6 +29,7 @@ export function absentKeys(context: SatelliteContext, latest: Name): Query | und
     select({
       columns: [
         sql`latest.xvw_key`,
+        ...latestFacts(context),
         ...onlyIf(rules.sequence && isDriven(table), sql`latest.xvw_driving_key`),
       ],
       from: sql`${latest} AS latest`,
@@ -57,7 +59,7 @@ export function absentKeys(context: SatelliteContext, latest: Name): Query | und
 }
 
 /** In a change feed, each step of a driving key ends the relations of the step before it. */
-export function replacedRelations(unseen: Name, latest: Name): Query {
+export function replacedRelations(unseen: Sql, latest: Sql): Query {
   const along = (call: Sql): Sql => over(call, [sql`xvw_driving_key`], [sql`xvw_sequence`]);
   const columns = (from: Sql, sequence: Sql): Sql[] => [
     sql`${from}.xvw_key`,

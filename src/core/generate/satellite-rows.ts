@@ -14,20 +14,12 @@ import {
   sql,
   text,
 } from '../sql/fragment';
-import { join, type Query, select } from '../sql/statement';
+import { type Query, select } from '../sql/statement';
 import { conventionsOf, EXACT_RULES, typeOf } from './conventions';
 import { isOperation, stagedSequence } from './feed-fields';
-import {
-  contentDigest,
-  contentRules,
-  encodeDigest,
-  groupDigest,
-  hashInput,
-  type TypedValue,
-} from './hash-sql';
-import { tableName } from './names';
+import { contentRules, encodeDigest, groupDigest, hashInput, type TypedValue } from './hash-sql';
 import { type LoadContext, stagedRows } from './table-load';
-import { type Assignment, ghostKey, isNoGhost } from './technical-columns';
+import { type Assignment, ghostKey } from './technical-columns';
 
 export type SatelliteContext = LoadContext<Satellite>;
 
@@ -80,7 +72,7 @@ export function stagedLinkColumn(
 }
 
 /** The driving key as one text. A relation whose driving key is NULL stands for itself. */
-function drivingKey(
+export function drivingKey(
   { table, dialect }: SatelliteContext,
   linkKey: Sql,
   read: (column: Column) => Sql,
@@ -188,72 +180,4 @@ export function versionHash(
     ? groupDigest(rowDigest, rules, dialect)
     : sql`min(${rowDigest})`;
   return encodeDigest(digest, rules, dialect);
-}
-
-/** One row for each stored version of the keys, or for their latest ones only. */
-export function storedVersions(
-  context: SatelliteContext,
-  keys: Query | undefined,
-  which: 'latest' | 'all',
-): Query {
-  const { table, dialect, technical } = context;
-  const { parent, diffHashColumn, isMultiActive } = table;
-  const key = name('stored', parent.keyColumn);
-  const loadDate = name('stored', technical.loadDate);
-  const isLatest = which === 'latest';
-  const compared = diffHashColumn
-    ? [diffHashColumn]
-    : hashedColumns(table).map((column) => column.name);
-  const isDeleted = technical.isDeleted('stored');
-  const isRemoval = isDeleted && (isLatest || table.hasDeletionFlag);
-  const hasDrivingKey = isLatest && isDriven(table);
-  const rows = select({
-    columns: [
-      sql`${key} AS xvw_key`,
-      sql`${loadDate} AS xvw_load_date`,
-      sql`${isRemoval ? oneIf(isDeleted) : sql`0`} AS xvw_is_deleted`,
-      ...onlyIf(
-        context.rules.absence.length > 0,
-        sql`${name('stored', technical.recordSource)} AS xvw_record_source`,
-      ),
-      ...compared.map((column) => name('stored', column)),
-      ...onlyIf(isLatest, sql`${over(sql`max(${loadDate})`, [key])} AS xvw_latest_date`),
-    ],
-    from: sql`${tableName(table)} AS stored`,
-    where: [keys ? sql`${key} IN (\n  ${keys}\n)` : isNoGhost(key, parent, dialect)],
-  });
-  const digest = contentDigest(table, (column) => name('stored', column.name), dialect);
-  const ownHash = diffHashColumn ? name('stored', diffHashColumn) : digest;
-  const facts = [
-    sql`stored.xvw_key`,
-    sql`stored.xvw_load_date`,
-    sql`stored.xvw_is_deleted`,
-    ...onlyIf(context.rules.absence.length > 0, sql`stored.xvw_record_source`),
-  ];
-  const driving = hasDrivingKey
-    ? drivingKey(context, sql`stored.xvw_key`, (column) => name('link', column.name))
-    : sql``;
-  const groups = [
-    ...facts,
-    ...onlyIf(diffHashColumn, ownHash),
-    ...onlyIf(hasDrivingKey, ...drivingColumns(table).map((column) => name('link', column.name))),
-  ];
-  return select({
-    with: [{ name: 'stored', query: rows }],
-    columns: [
-      ...facts,
-      ...onlyIf(hasDrivingKey, sql`${driving} AS xvw_driving_key`),
-      sql`${isMultiActive && !diffHashColumn ? versionHash(context, digest) : ownHash} AS xvw_hash`,
-    ],
-    from: sql`stored`,
-    joins: onlyIf(
-      hasDrivingKey,
-      join(
-        sql`${tableName(parent)} AS link`,
-        sql`${name('link', parent.keyColumn)} = stored.xvw_key`,
-      ),
-    ),
-    where: onlyIf(isLatest, sql`stored.xvw_load_date = stored.xvw_latest_date`),
-    groupBy: isMultiActive ? groups : [],
-  });
 }

@@ -1,5 +1,6 @@
+import { hashedColumns } from '../compiler/columns';
 import { type Branch, caseOf, type Name, name, onlyIf, type Sql, sql, text } from '../sql/fragment';
-import { leftJoin, type Query, select } from '../sql/statement';
+import { leftJoin, type Query, select, unionAll } from '../sql/statement';
 import { contentRules, encodeDigest } from './hash-sql';
 import { tableName } from './names';
 import {
@@ -53,11 +54,45 @@ export function skipsUnchangedEarly(context: SatelliteContext): boolean {
   return !rules.sequence && !table.isMultiActive && criteriaOf(table) !== 'none';
 }
 
+/** Whether each step can find the latest rows in the satellite itself, with no work table of them. */
+export function readsLatestInPlace(context: SatelliteContext): boolean {
+  const { table, dialect } = context;
+  const isCheapToCompare = table.diffHashColumn !== undefined || hashedColumns(table).length === 0;
+  return (
+    dialect.favoursJoins === true &&
+    skipsUnchangedEarly(context) &&
+    isCheapToCompare &&
+    !isDriven(table) &&
+    criteriaOf(table) !== 'current'
+  );
+}
+
+const LATEST_FACTS = ['xvw_load_date', 'xvw_hash', 'xvw_is_deleted'];
+
+/** What a step that reads the latest rows in place passes on to the changes. */
+export function latestFacts(context: SatelliteContext): readonly Sql[] {
+  return onlyIf(readsLatestInPlace(context), ...LATEST_FACTS.map((fact) => name('latest', fact)));
+}
+
+/** The latest rows again, from the work tables that have their facts. */
+export function latestOf(tables: readonly Name[]): Query {
+  return unionAll(
+    tables.map((from) =>
+      select({
+        isDistinct: true,
+        columns: ['xvw_key', ...LATEST_FACTS].map((column) => name(column)),
+        from,
+        where: [sql`xvw_load_date IS NOT NULL`],
+      }),
+    ),
+  );
+}
+
 /** The keys with a row that is not simply their latest stored row again. */
-export function changedKeys(context: SatelliteContext, latest: Name): Query {
+export function changedKeys(context: SatelliteContext, latest: Sql): Query {
   const hash = encodeDigest(sql`delivered.xvw_hash`, contentRules(context.table), context.dialect);
   return select({
-    columns: [sql`delivered.xvw_key`],
+    columns: [sql`delivered.xvw_key`, ...latestFacts(context)],
     from: asDelivered(deliveredRows(context, ['content', 'misfit', 'deletion'])),
     joins: [leftJoin(sql`${latest} AS latest`, sql`latest.xvw_key = delivered.xvw_key`)],
     where: [

@@ -1,4 +1,4 @@
-import { type Name, name, onlyIf, over, type Sql, sql } from '../sql/fragment';
+import { type Name, name, nested, onlyIf, type Sql, sql } from '../sql/fragment';
 import {
   commented,
   exists,
@@ -151,14 +151,10 @@ function insertDelivered(context: SatelliteContext, changes: Name): Insert {
       insert(tableName(table), values, { from: sql`${changes} AS change`, where: isStored }),
     );
   }
-  const version = versionColumns(context).map((column) => name('change', column));
-  const order = greatestFirst(context, untrackedColumns(table));
-  const rank = over(sql`row_number()`, version, order.length > 0 ? order : version);
-  const chosen = select({
+  const rows = select({
     columns: [
       sql`change.*`,
       ...columnsFrom('delivered', table.dataColumns).map(([, value]) => value),
-      ...onlyIf(!table.isMultiActive, sql`${rank} AS xvw_rank`),
     ],
     from: asDelivered(deliveredRows(context, [], (operation) => stagedValues(context, operation))),
     joins: [
@@ -169,12 +165,13 @@ function insertDelivered(context: SatelliteContext, changes: Name): Insert {
     ],
     where: isStored,
   });
+  const version = versionColumns(context).map((column) => name(column));
+  const order = greatestFirst(context, untrackedColumns(table));
+  const chosen = table.isMultiActive ? rows : firstOfEach(context.dialect, rows, version, order);
   return commented(
     comment,
     insert(tableName(table), [...values, ...columnsFrom('change', table.dataColumns)], {
-      with: [{ name: 'chosen', query: chosen }],
-      from: sql`chosen AS change`,
-      where: onlyIf(!table.isMultiActive, sql`change.xvw_rank = 1`),
+      from: sql`${nested(chosen)} AS change`,
     }),
   );
 }
@@ -204,6 +201,7 @@ function updateOnEveryLoad(context: SatelliteContext, changes: Name): Statement 
   const isDeleted = technical.isDeleted('target');
   const content = contentDigest(table, (column) => name('target', column.name), dialect);
   const chosen = firstOfEach(
+    dialect,
     rows,
     [sql`xvw_key`, ...onlyIf(table.isMultiActive, sql`xvw_hash`)],
     [...onlyIf(rules.sequence, sql`xvw_sequence DESC`), ...greatestFirst(context, columns)],

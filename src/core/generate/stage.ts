@@ -218,10 +218,8 @@ export class Stage {
   /** To be called last, when every column has been asked for. */
   statement(): Statement {
     const fields = this.fields().map((field) => readColumn(this.pipeline, field, this.dialect));
-    const columnsOf = (layer: Layer): Sql[] => [
-      sql`*`,
-      ...[...this.columns[layer]].map(([column, value]) => aliased(value, column)),
-    ];
+    const columnsOf = (layer: Layer): Sql[] =>
+      [...this.columns[layer]].map(([column, value]) => aliased(value, column));
     const rules = ruleLayers(this.pipeline, this.readFields, this.dialect, sql`xvw_delivery`);
     const layers: NamedQuery[] = [
       {
@@ -235,10 +233,15 @@ export class Stage {
       {
         name: `${WORK_PREFIX}typed`,
         comment: 'Keys trimmed, and values in the types of their columns',
-        query: select({ columns: columnsOf('typed'), from: rules.last }),
+        query: select({
+          columns: [sql`*`, ...columnsOf('typed')],
+          from: rules.last,
+        }),
       },
     ];
-    const query = select({ with: layers, columns: columnsOf('hashed'), from: sql`xvw_typed` });
+    // Most steps read only hashes, and a row store reaches a row's first columns soonest.
+    const columns = [...columnsOf('hashed'), sql`xvw_typed.*`];
+    const query = select({ with: layers, columns, from: sql`xvw_typed` });
     return {
       kind: 'stage',
       comment: 'Stage the delivery with its hashes',

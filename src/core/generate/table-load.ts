@@ -133,22 +133,19 @@ export function laterRowsGuard(
 
 /** One row of each group. The conditions know the rows as `delivered`. */
 export function firstOfEach(
+  { syntax }: Dialect,
   rows: Query,
   group: readonly Sql[],
   order: readonly Sql[],
   where: readonly Sql[] = [],
 ): Query {
+  const delivered = { name: 'delivered', query: rows };
+  const all = select({ columns: [sql`*`], from: sql`delivered`, where });
+  if (syntax.hasDistinctOn) return { ...all, with: [delivered], distinctOn: { group, order } };
   const rank = over(sql`row_number()`, group, order.length > 0 ? order : group);
-  const ranked = select({
-    columns: [sql`*`, sql`${rank} AS xvw_rank`],
-    from: sql`delivered`,
-    where,
-  });
+  const ranked = { ...all, columns: [sql`*`, sql`${rank} AS xvw_rank`] };
   return select({
-    with: [
-      { name: 'delivered', query: rows },
-      { name: 'ranked', query: ranked },
-    ],
+    with: [delivered, { name: 'ranked', query: ranked }],
     columns: [sql`*`],
     from: sql`ranked`,
     where: [sql`xvw_rank = 1`],

@@ -1,10 +1,20 @@
 import { allColumns } from '../compiler/columns';
-import type { Table } from '../compiler/outline';
+import type { Satellite, Table } from '../compiler/outline';
 import type { Dialect } from '../dialects/dialect';
 import { aliased, name, onlyIf, over, type Sql, sql } from '../sql/fragment';
 import { join, notExists, type Select, type Statement, select } from '../sql/statement';
 import { currentView, hasViews, historyView, tableName, VALID_FROM, VALID_TO } from './names';
 import { isNoGhost, TechnicalColumns } from './technical-columns';
+
+/** Whether the row `stored` is of its key's latest version. */
+export function hasNoLaterRow(table: Satellite): Sql {
+  const [key, loadDate] = [table.parent.keyColumn, table.profile.settings.load_date_column_name];
+  return notExists(
+    sql`${tableName(table)} AS later`,
+    sql`${name('later', key)} = ${name('stored', key)}`,
+    sql`${name('later', loadDate)} > ${name('stored', loadDate)}`,
+  );
+}
 
 /** The views leave out the end date column, so they read the same with and without end-dating. */
 export function viewsOf(table: Table, dialect: Dialect): Statement[] {
@@ -20,13 +30,10 @@ export function viewsOf(table: Table, dialect: Dialect): Statement[] {
   const hasFlag = table.stereotype === 'sat' && table.hasDeletionFlag;
   const isDeleted = hasFlag ? technical.isDeleted('stored') : undefined;
 
-  const isLatest = table.isEnddated
-    ? technical.isOpen('stored')
-    : notExists(
-        sql`${tableName(table)} AS later`,
-        sql`${name('later', key)} = ${name('stored', key)}`,
-        sql`${name('later', loadDate)} > ${name('stored', loadDate)}`,
-      );
+  const isLatest =
+    table.stereotype === 'sat' && !table.isEnddated
+      ? hasNoLaterRow(table)
+      : technical.isOpen('stored');
   const current = select({
     columns,
     from,

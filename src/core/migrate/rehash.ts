@@ -87,6 +87,7 @@ function rehashSatellite(
     writer.update(`update the hashes that ${progress.pipeline.name} has seen of ${after.id}`, {
       table: progress.table,
       source: firstOfEach(
+        dialect,
         hashes([sql`${old} AS xvw_old_hash`]),
         [sql`xvw_key`, sql`xvw_old_hash`],
         [sql`xvw_load_date DESC`],

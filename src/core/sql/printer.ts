@@ -76,9 +76,10 @@ function printComment(comment: string): string {
 }
 
 function printSelect(query: Select, dialect: Dialect): string {
-  const { columns, joins = [], where = [], groupBy = [] } = query;
+  const { columns, distinctOn, joins = [], where = [], groupBy = [] } = query;
   const from = query.from ?? (where.length > 0 ? dialect.syntax.oneRow : undefined);
-  const head = query.isDistinct ? sql`SELECT DISTINCT` : sql`SELECT`;
+  const plainHead = query.isDistinct ? sql`SELECT DISTINCT` : sql`SELECT`;
+  const head = distinctOn ? sql`SELECT DISTINCT ON (${list(distinctOn.group)})` : plainHead;
   const clauses = [
     columns.length === 1 ? sql`${head} ${list(columns)}` : sql`${head}\n  ${list(columns, ',\n')}`,
     ...(query.into ? [sql`INTO ${query.into}`] : []),
@@ -90,6 +91,9 @@ function printSelect(query: Select, dialect: Dialect): string {
     ),
     ...onlyIf(where.length > 0, whereClause(where)),
     ...onlyIf(groupBy.length > 0, sql`GROUP BY ${list(groupBy)}`),
+    ...(distinctOn?.order.length
+      ? [sql`ORDER BY ${list([...distinctOn.group, ...distinctOn.order])}`]
+      : []),
   ];
   return printWith(query.with ?? [], list(clauses, '\n'), dialect);
 }

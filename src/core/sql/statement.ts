@@ -17,6 +17,8 @@ export interface Select {
   readonly kind: 'select';
   readonly with?: readonly NamedQuery[];
   readonly isDistinct?: boolean;
+  /** Only where the dialect `hasDistinctOn`: the first row of each group, in this order. */
+  readonly distinctOn?: { readonly group: readonly Sql[]; readonly order: readonly Sql[] };
   readonly columns: readonly Sql[];
   /** The table to make of the result, for an engine without CREATE TABLE AS. */
   readonly into?: Name;

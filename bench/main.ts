@@ -1,0 +1,19 @@
+import { availableParallelism, cpus } from 'node:os';
+
+const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
+  loads: () => import('./loads/orders'),
+};
+
+const asked = process.argv.slice(2);
+const unknown = asked.filter((name) => !Object.hasOwn(SUITES, name));
+if (unknown.length > 0) {
+  console.error(
+    `No such suite: ${unknown.join(', ')}. There are: ${Object.keys(SUITES).join(', ')}.`,
+  );
+  process.exit(2);
+}
+
+console.log(`${availableParallelism()} cores, ${cpus()[0]?.model}, Node.js ${process.version}`);
+for (const [name, load] of Object.entries(SUITES)) {
+  if (asked.length === 0 || asked.includes(name)) await (await load()).run();
+}
