@@ -261,13 +261,13 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   coalesce(min(CASE WHEN NOT upper(coalesce(trim(rtrim(op, ' '), ' '), '')) IN (upper('B')) THEN seq END) OVER (PARTITION BY CASE WHEN seq IS NULL THEN 1 ELSE 0 END ORDER BY seq DESC), seq) AS sequence,
   CAST(CASE
     WHEN id_key IS NULL THEN '00000000000000000000000000000000'
     ELSE CAST(md5(coalesce(replace(replace(id_key, '\\', '\\\\'), '|', '\\|'), '\\N')) AS CHAR(32))
   END AS CHAR(32)) AS hk_item,
-  md5(coalesce(replace(replace(colour, '\\', '\\\\'), '|', '\\|'), '\\N')) AS hd_info
+  md5(coalesce(replace(replace(colour, '\\', '\\\\'), '|', '\\|'), '\\N')) AS hd_info,
+  xvw_typed.*
 FROM xvw_typed;
 
 -- info: the latest stored version of each key concerned
@@ -546,28 +546,6 @@ INSERT INTO vault.info (
   colour,
   seq
 )
-WITH chosen AS (
-  SELECT
-    change.*,
-    delivered.colour,
-    delivered.seq,
-    row_number() OVER (PARTITION BY change.xvw_key, change.xvw_sequence ORDER BY CASE WHEN delivered.seq IS NULL THEN 1 ELSE 0 END, delivered.seq DESC) AS xvw_rank
-  FROM (
-    SELECT
-      hk_item AS xvw_key,
-      sequence AS xvw_sequence,
-      colour AS colour,
-      seq AS seq
-    FROM stage.feed_stage
-    WHERE hk_item <> '00000000000000000000000000000000'
-      AND NOT upper(coalesce(trim(rtrim(op, ' '), ' '), '')) IN (upper('B'))
-  ) AS delivered
-  JOIN vault_meta.xvw_info_changes AS change
-    ON change.xvw_key = delivered.xvw_key
-      AND change.xvw_sequence = delivered.xvw_sequence
-  WHERE change.xvw_is_change = 1
-    AND change.xvw_is_delivered = 1
-)
 SELECT
   change.xvw_key,
   change.xvw_hash,
@@ -578,8 +556,38 @@ SELECT
   coalesce(dateadd(microsecond, change.xvw_next_step, (SELECT load_date FROM vault_meta.xvw_run)), CAST('9999-12-31 00:00:00' AS TIMESTAMP_NTZ(6))),
   change.colour,
   change.seq
-FROM chosen AS change
-WHERE change.xvw_rank = 1;
+FROM (
+  WITH delivered AS (
+    SELECT
+      change.*,
+      delivered.colour,
+      delivered.seq
+    FROM (
+      SELECT
+        hk_item AS xvw_key,
+        sequence AS xvw_sequence,
+        colour AS colour,
+        seq AS seq
+      FROM stage.feed_stage
+      WHERE hk_item <> '00000000000000000000000000000000'
+        AND NOT upper(coalesce(trim(rtrim(op, ' '), ' '), '')) IN (upper('B'))
+    ) AS delivered
+    JOIN vault_meta.xvw_info_changes AS change
+      ON change.xvw_key = delivered.xvw_key
+        AND change.xvw_sequence = delivered.xvw_sequence
+    WHERE change.xvw_is_change = 1
+      AND change.xvw_is_delivered = 1
+  ),
+  ranked AS (
+    SELECT
+      *,
+      row_number() OVER (PARTITION BY xvw_key, xvw_sequence ORDER BY CASE WHEN delivered.seq IS NULL THEN 1 ELSE 0 END, delivered.seq DESC) AS xvw_rank
+    FROM delivered
+  )
+  SELECT *
+  FROM ranked
+  WHERE xvw_rank = 1
+) AS change;
 
 -- info: refresh the columns that every load updates, in each key's current row
 UPDATE vault.info AS target

@@ -151,7 +151,6 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   sha2(concat_ws(
     '|',
     coalesce(replace(replace(code, '\\', '\\\\'), '|', '\\|'), '\\N'),
@@ -161,7 +160,8 @@ SELECT
     '|',
     coalesce(replace(replace(code, '\\', '\\\\'), '|', '\\|'), '\\N'),
     coalesce(replace(replace(label, '\\', '\\\\'), '|', '\\|'), '\\N')
-  )) AS rh_kept
+  )) AS rh_kept,
+  xvw_typed.*
 FROM xvw_typed;
 
 SELECT vault_meta.stop_load_if(count(*) > 0, 'The load of feed is stopped: the delivery is empty, and here absence means deletion. Nothing was changed.')

@@ -455,7 +455,6 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   CAST(CASE
     WHEN sale_key IS NULL THEN '0000000000000000000000000000'
     ELSE CAST(base64_encode(to_binary(sha1(coalesce(replace(replace(sale_key, '\\', '\\\\'), '|', '\\|'), '\\N')), 'HEX')) AS CHAR(28))
@@ -473,7 +472,8 @@ SELECT
     )), 'HEX')) AS CHAR(28))
   END AS CHAR(28)) AS hk_bought,
   sha2('', 256) AS active_content,
-  sha1(coalesce(replace(replace(note, '\\', '\\\\'), '|', '\\|'), '\\N')) AS hd_notes
+  sha1(coalesce(replace(replace(note, '\\', '\\\\'), '|', '\\|'), '\\N')) AS hd_notes,
+  xvw_typed.*
 FROM xvw_typed;
 
 SELECT vault_meta.stop_load_if(count(*) > 0, 'The load of feed is stopped: the delivery is empty, and here absence means deletion. Nothing was changed.')
@@ -512,7 +512,7 @@ JOIN vault.bought AS link
   ON link.hk_bought = stored.xvw_key
 WHERE stored.xvw_load_date = stored.xvw_latest_date;
 
--- active: the keys whose rows differ from that
+-- active: the keys whose rows differ from the latest
 CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_active_changed AS
 SELECT delivered.xvw_key
 FROM (
@@ -529,29 +529,6 @@ LEFT JOIN vault_meta.xvw_active_latest AS latest
 WHERE latest.xvw_key IS NULL
   OR latest.xvw_hash <> CAST(delivered.xvw_hash AS TEXT)
   OR latest.xvw_is_deleted + delivered.xvw_is_deleted + delivered.xvw_is_misfit > 0;
-
--- active: the delivered versions
-CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_active_versions AS
-SELECT
-  xvw_key,
-  CAST(min(xvw_hash) AS TEXT) AS xvw_hash,
-  max(xvw_is_deleted) AS xvw_is_deleted,
-  1 AS xvw_rows,
-  CASE
-    WHEN max(xvw_is_misfit) = 1 THEN 'Another row of this key does not fit'
-    WHEN min(xvw_hash) <> max(xvw_hash) THEN 'Rows with this key have different content'
-  END AS xvw_reason
-FROM (
-  SELECT
-    hk_bought AS xvw_key,
-    active_content AS xvw_hash,
-    0 AS xvw_is_misfit,
-    0 AS xvw_is_deleted
-  FROM stage.feed_stage
-  WHERE hk_bought <> '0000000000000000000000000000'
-) AS delivered
-WHERE xvw_key IN (SELECT xvw_key FROM vault_meta.xvw_active_changed)
-GROUP BY xvw_key;
 
 -- active: the active keys that the delivery lacks
 CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_active_absent AS
@@ -581,7 +558,30 @@ WHERE latest.xvw_is_deleted = 0
 
 -- active: what to store and what to reject
 CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_active_changes AS
-WITH event AS (
+WITH versions AS (
+  -- The delivered versions
+  SELECT
+    xvw_key,
+    CAST(min(xvw_hash) AS TEXT) AS xvw_hash,
+    max(xvw_is_deleted) AS xvw_is_deleted,
+    1 AS xvw_rows,
+    CASE
+      WHEN max(xvw_is_misfit) = 1 THEN 'Another row of this key does not fit'
+      WHEN min(xvw_hash) <> max(xvw_hash) THEN 'Rows with this key have different content'
+    END AS xvw_reason
+  FROM (
+    SELECT
+      hk_bought AS xvw_key,
+      active_content AS xvw_hash,
+      0 AS xvw_is_misfit,
+      0 AS xvw_is_deleted
+    FROM stage.feed_stage
+    WHERE hk_bought <> '0000000000000000000000000000'
+  ) AS delivered
+  WHERE xvw_key IN (SELECT xvw_key FROM vault_meta.xvw_active_changed)
+  GROUP BY xvw_key
+),
+event AS (
   SELECT
     xvw_key,
     xvw_hash,
@@ -589,7 +589,7 @@ WITH event AS (
     xvw_rows,
     xvw_reason,
     1 AS xvw_is_delivered
-  FROM vault_meta.xvw_active_versions
+  FROM versions
   UNION ALL
   SELECT
     xvw_key,
@@ -663,27 +663,6 @@ FROM stored
 WHERE stored.xvw_load_date = stored.xvw_latest_date
 GROUP BY stored.xvw_key, stored.xvw_load_date, stored.xvw_is_deleted, stored.xvw_record_source, stored.hd_notes;
 
--- notes: the delivered versions
-CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_notes_versions AS
-SELECT
-  xvw_key,
-  CAST(base64_encode(to_binary(sha1(listagg(xvw_hash, '|') WITHIN GROUP (ORDER BY xvw_hash)), 'HEX')) AS CHAR(28)) AS xvw_hash,
-  max(xvw_is_deleted) AS xvw_is_deleted,
-  count(*) AS xvw_rows,
-  CASE
-    WHEN max(xvw_is_misfit) = 1 THEN 'Another row of this key does not fit'
-  END AS xvw_reason
-FROM (
-  SELECT
-    hk_sale AS xvw_key,
-    hd_notes AS xvw_hash,
-    0 AS xvw_is_misfit,
-    0 AS xvw_is_deleted
-  FROM stage.feed_stage
-  WHERE hk_sale <> '0000000000000000000000000000'
-) AS delivered
-GROUP BY xvw_key;
-
 -- notes: the active keys that the delivery lacks
 CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_notes_absent AS
 SELECT latest.xvw_key
@@ -720,7 +699,28 @@ WHERE latest.xvw_is_deleted = 0
 
 -- notes: what to store and what to reject
 CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_notes_changes AS
-WITH event AS (
+WITH versions AS (
+  -- The delivered versions
+  SELECT
+    xvw_key,
+    CAST(base64_encode(to_binary(sha1(listagg(xvw_hash, '|') WITHIN GROUP (ORDER BY xvw_hash)), 'HEX')) AS CHAR(28)) AS xvw_hash,
+    max(xvw_is_deleted) AS xvw_is_deleted,
+    count(*) AS xvw_rows,
+    CASE
+      WHEN max(xvw_is_misfit) = 1 THEN 'Another row of this key does not fit'
+    END AS xvw_reason
+  FROM (
+    SELECT
+      hk_sale AS xvw_key,
+      hd_notes AS xvw_hash,
+      0 AS xvw_is_misfit,
+      0 AS xvw_is_deleted
+    FROM stage.feed_stage
+    WHERE hk_sale <> '0000000000000000000000000000'
+  ) AS delivered
+  GROUP BY xvw_key
+),
+event AS (
   SELECT
     xvw_key,
     xvw_hash,
@@ -728,7 +728,7 @@ WITH event AS (
     xvw_rows,
     xvw_reason,
     1 AS xvw_is_delivered
-  FROM vault_meta.xvw_notes_versions
+  FROM versions
   UNION ALL
   SELECT
     xvw_key,
@@ -950,7 +950,15 @@ INSERT INTO vault.notes (
   dv_is_deleted,
   note
 )
-WITH chosen AS (
+SELECT
+  change.xvw_key,
+  change.xvw_hash,
+  to_timestamp_tz(to_char((SELECT load_date FROM vault_meta.xvw_run), 'YYYY-MM-DD HH24:MI:SS.FF6') || ' +00:00', 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'),
+  CAST((SELECT load_id FROM vault_meta.xvw_run) AS TEXT),
+  'feed',
+  0,
+  change.note
+FROM (
   SELECT
     change.*,
     delivered.note
@@ -965,16 +973,7 @@ WITH chosen AS (
     ON change.xvw_key = delivered.xvw_key
   WHERE change.xvw_is_change = 1
     AND change.xvw_is_delivered = 1
-)
-SELECT
-  change.xvw_key,
-  change.xvw_hash,
-  to_timestamp_tz(to_char((SELECT load_date FROM vault_meta.xvw_run), 'YYYY-MM-DD HH24:MI:SS.FF6') || ' +00:00', 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM'),
-  CAST((SELECT load_id FROM vault_meta.xvw_run) AS TEXT),
-  'feed',
-  0,
-  change.note
-FROM chosen AS change;
+) AS change;
 
 -- notes: insert a deletion row for each key that ends
 INSERT INTO vault.notes (

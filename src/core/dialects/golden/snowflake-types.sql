@@ -358,7 +358,6 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   CAST(CASE
     WHEN id_key IS NULL THEN '00000000000000000000000000000000'
     ELSE CAST(md5(coalesce(replace(replace(id_key, '\\', '\\\\'), '|', '\\|'), '\\N')) AS CHAR(32))
@@ -389,7 +388,8 @@ SELECT
     WHEN v8_value IS NULL AND v8 IS NOT NULL THEN 'v8 does not fit BOOLEAN'
     WHEN v9_value IS NULL AND v9 IS NOT NULL THEN 'v9 does not fit UUID'
     WHEN v10_value IS NULL AND v10 IS NOT NULL THEN 'v10 does not fit VARBINARY(2)'
-  END AS info_misfit
+  END AS info_misfit,
+  xvw_typed.*
 FROM xvw_typed;
 
 -- info: the latest stored version of each key concerned
@@ -419,7 +419,7 @@ SELECT
 FROM stored
 WHERE stored.xvw_load_date = stored.xvw_latest_date;
 
--- info: the keys whose rows differ from that
+-- info: the keys whose rows differ from the latest
 CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_info_changed AS
 SELECT delivered.xvw_key
 FROM (
@@ -437,32 +437,32 @@ WHERE latest.xvw_key IS NULL
   OR latest.xvw_hash <> CAST(delivered.xvw_hash AS CHAR(32))
   OR latest.xvw_is_deleted + delivered.xvw_is_deleted + delivered.xvw_is_misfit > 0;
 
--- info: the delivered versions
-CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_info_versions AS
-SELECT
-  xvw_key,
-  CAST(min(xvw_hash) AS CHAR(32)) AS xvw_hash,
-  max(xvw_is_deleted) AS xvw_is_deleted,
-  1 AS xvw_rows,
-  CASE
-    WHEN max(xvw_is_misfit) = 1 THEN 'Another row of this key does not fit'
-    WHEN min(xvw_hash) <> max(xvw_hash) THEN 'Rows with this key have different content'
-  END AS xvw_reason
-FROM (
-  SELECT
-    hk_item AS xvw_key,
-    hd_info AS xvw_hash,
-    CASE WHEN info_misfit IS NOT NULL THEN 1 ELSE 0 END AS xvw_is_misfit,
-    0 AS xvw_is_deleted
-  FROM stage.feed_stage
-  WHERE hk_item <> '00000000000000000000000000000000'
-) AS delivered
-WHERE xvw_key IN (SELECT xvw_key FROM vault_meta.xvw_info_changed)
-GROUP BY xvw_key;
-
 -- info: what to store and what to reject
 CREATE OR REPLACE TEMPORARY TABLE vault_meta.xvw_info_changes AS
-WITH event AS (
+WITH versions AS (
+  -- The delivered versions
+  SELECT
+    xvw_key,
+    CAST(min(xvw_hash) AS CHAR(32)) AS xvw_hash,
+    max(xvw_is_deleted) AS xvw_is_deleted,
+    1 AS xvw_rows,
+    CASE
+      WHEN max(xvw_is_misfit) = 1 THEN 'Another row of this key does not fit'
+      WHEN min(xvw_hash) <> max(xvw_hash) THEN 'Rows with this key have different content'
+    END AS xvw_reason
+  FROM (
+    SELECT
+      hk_item AS xvw_key,
+      hd_info AS xvw_hash,
+      CASE WHEN info_misfit IS NOT NULL THEN 1 ELSE 0 END AS xvw_is_misfit,
+      0 AS xvw_is_deleted
+    FROM stage.feed_stage
+    WHERE hk_item <> '00000000000000000000000000000000'
+  ) AS delivered
+  WHERE xvw_key IN (SELECT xvw_key FROM vault_meta.xvw_info_changed)
+  GROUP BY xvw_key
+),
+event AS (
   SELECT
     xvw_key,
     xvw_hash,
@@ -470,7 +470,7 @@ WITH event AS (
     xvw_rows,
     xvw_reason,
     1 AS xvw_is_delivered
-  FROM vault_meta.xvw_info_versions
+  FROM versions
 ),
 judged AS (
   SELECT
@@ -574,43 +574,6 @@ INSERT INTO vault.info (
   v9,
   v10
 )
-WITH chosen AS (
-  SELECT
-    change.*,
-    delivered.v0,
-    delivered.v1,
-    delivered.v2,
-    delivered.v3,
-    delivered.v4,
-    delivered.v5,
-    delivered.v6,
-    delivered.v7,
-    delivered.v8,
-    delivered.v9,
-    delivered.v10,
-    row_number() OVER (PARTITION BY change.xvw_key ORDER BY change.xvw_key) AS xvw_rank
-  FROM (
-    SELECT
-      hk_item AS xvw_key,
-      v0 AS v0,
-      v1_value AS v1,
-      v2_value AS v2,
-      v3_value AS v3,
-      v4_value AS v4,
-      v5_value AS v5,
-      v6_value AS v6,
-      v7_value AS v7,
-      v8_value AS v8,
-      v9_value AS v9,
-      v10_value AS v10
-    FROM stage.feed_stage
-    WHERE hk_item <> '00000000000000000000000000000000'
-  ) AS delivered
-  JOIN vault_meta.xvw_info_changes AS change
-    ON change.xvw_key = delivered.xvw_key
-  WHERE change.xvw_is_change = 1
-    AND change.xvw_is_delivered = 1
-)
 SELECT
   change.xvw_key,
   change.xvw_hash,
@@ -629,8 +592,53 @@ SELECT
   change.v8,
   change.v9,
   change.v10
-FROM chosen AS change
-WHERE change.xvw_rank = 1;
+FROM (
+  WITH delivered AS (
+    SELECT
+      change.*,
+      delivered.v0,
+      delivered.v1,
+      delivered.v2,
+      delivered.v3,
+      delivered.v4,
+      delivered.v5,
+      delivered.v6,
+      delivered.v7,
+      delivered.v8,
+      delivered.v9,
+      delivered.v10
+    FROM (
+      SELECT
+        hk_item AS xvw_key,
+        v0 AS v0,
+        v1_value AS v1,
+        v2_value AS v2,
+        v3_value AS v3,
+        v4_value AS v4,
+        v5_value AS v5,
+        v6_value AS v6,
+        v7_value AS v7,
+        v8_value AS v8,
+        v9_value AS v9,
+        v10_value AS v10
+      FROM stage.feed_stage
+      WHERE hk_item <> '00000000000000000000000000000000'
+    ) AS delivered
+    JOIN vault_meta.xvw_info_changes AS change
+      ON change.xvw_key = delivered.xvw_key
+    WHERE change.xvw_is_change = 1
+      AND change.xvw_is_delivered = 1
+  ),
+  ranked AS (
+    SELECT
+      *,
+      row_number() OVER (PARTITION BY xvw_key ORDER BY xvw_key) AS xvw_rank
+    FROM delivered
+  )
+  SELECT *
+  FROM ranked
+  WHERE xvw_rank = 1
+) AS change;
 
 -- Keep each row that could not be loaded
 INSERT INTO vault_meta.rejects (

@@ -321,13 +321,13 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   coalesce(min(CASE WHEN NOT upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'B')) THEN seq END) OVER (PARTITION BY CASE WHEN seq IS NULL THEN 1 ELSE 0 END ORDER BY seq DESC), seq) AS sequence,
   CAST(CASE
     WHEN id_key IS NULL THEN N'00000000000000000000000000000000'
     ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(id_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
   END AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_item,
-  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(colour_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS hd_info
+  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(colour_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS hd_info,
+  xvw_typed.*
 INTO stage.feed_stage
 FROM xvw_typed;
 
@@ -599,12 +599,11 @@ WHERE target.hk_item = source.xvw_key
   AND target.dv_load_end_date = CAST(N'9999-12-31 00:00:00' AS DATETIME2(6));
 
 -- info: insert the new versions
-WITH chosen AS (
+WITH delivered AS (
   SELECT
     change.*,
     delivered.colour,
-    delivered.seq,
-    row_number() OVER (PARTITION BY change.xvw_key, change.xvw_sequence ORDER BY CASE WHEN delivered.seq IS NULL THEN 1 ELSE 0 END, delivered.seq DESC) AS xvw_rank
+    delivered.seq
   FROM (
     SELECT
       hk_item AS xvw_key,
@@ -620,6 +619,12 @@ WITH chosen AS (
       AND change.xvw_sequence = delivered.xvw_sequence
   WHERE change.xvw_is_change = 1
     AND change.xvw_is_delivered = 1
+),
+ranked AS (
+  SELECT
+    *,
+    row_number() OVER (PARTITION BY xvw_key, xvw_sequence ORDER BY CASE WHEN delivered.seq IS NULL THEN 1 ELSE 0 END, delivered.seq DESC) AS xvw_rank
+  FROM delivered
 )
 INSERT INTO vault.info (
   hk_item,
@@ -642,8 +647,11 @@ SELECT
   coalesce(DATEADD(MICROSECOND, change.xvw_next_step, (SELECT load_date FROM #xvw_run)), CAST(N'9999-12-31 00:00:00' AS DATETIME2(6))),
   change.colour,
   change.seq
-FROM chosen AS change
-WHERE change.xvw_rank = 1;
+FROM (
+  SELECT *
+  FROM ranked
+  WHERE xvw_rank = 1
+) AS change;
 
 -- info: refresh the columns that every load updates, in each key's current row
 WITH delivered AS (

@@ -209,7 +209,6 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
     N'|',
     coalesce(replace(replace(CAST(code_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
@@ -219,7 +218,8 @@ SELECT
     N'|',
     coalesce(replace(replace(CAST(code_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
     coalesce(replace(replace(CAST(label_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS rh_kept
+  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS rh_kept,
+  xvw_typed.*
 INTO stage.feed_stage
 FROM xvw_typed;
 

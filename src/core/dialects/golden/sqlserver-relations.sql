@@ -535,7 +535,6 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   CAST(CASE
     WHEN sale_key IS NULL THEN N'0000000000000000000000000000'
     ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(sale_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8
@@ -553,7 +552,8 @@ SELECT
     ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8
   END AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_bought,
   LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS active_content,
-  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(note_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS hd_notes
+  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(note_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS hd_notes,
+  xvw_typed.*
 INTO stage.feed_stage
 FROM xvw_typed;
 
@@ -592,7 +592,7 @@ JOIN vault.bought AS link
   ON link.hk_bought = stored.xvw_key
 WHERE stored.xvw_load_date = stored.xvw_latest_date;
 
--- active: the keys whose rows differ from that
+-- active: the keys whose rows differ from the latest
 SELECT delivered.xvw_key
 INTO #xvw_active_changed
 FROM (
@@ -609,29 +609,6 @@ LEFT JOIN #xvw_active_latest AS latest
 WHERE latest.xvw_key IS NULL
   OR latest.xvw_hash <> CAST(delivered.xvw_hash AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8
   OR latest.xvw_is_deleted + delivered.xvw_is_deleted + delivered.xvw_is_misfit > 0;
-
--- active: the delivered versions
-SELECT
-  xvw_key,
-  CAST(min(xvw_hash) AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
-  max(xvw_is_deleted) AS xvw_is_deleted,
-  1 AS xvw_rows,
-  CASE
-    WHEN max(xvw_is_misfit) = 1 THEN N'Another row of this key does not fit'
-    WHEN min(xvw_hash) <> max(xvw_hash) THEN N'Rows with this key have different content'
-  END AS xvw_reason
-INTO #xvw_active_versions
-FROM (
-  SELECT
-    hk_bought AS xvw_key,
-    active_content AS xvw_hash,
-    0 AS xvw_is_misfit,
-    0 AS xvw_is_deleted
-  FROM stage.feed_stage
-  WHERE hk_bought <> N'0000000000000000000000000000'
-) AS delivered
-WHERE xvw_key IN (SELECT xvw_key FROM #xvw_active_changed)
-GROUP BY xvw_key;
 
 -- active: the active keys that the delivery lacks
 SELECT *
@@ -663,7 +640,30 @@ FROM (
 ) AS united;
 
 -- active: what to store and what to reject
-WITH event AS (
+WITH versions AS (
+  -- The delivered versions
+  SELECT
+    xvw_key,
+    CAST(min(xvw_hash) AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
+    max(xvw_is_deleted) AS xvw_is_deleted,
+    1 AS xvw_rows,
+    CASE
+      WHEN max(xvw_is_misfit) = 1 THEN N'Another row of this key does not fit'
+      WHEN min(xvw_hash) <> max(xvw_hash) THEN N'Rows with this key have different content'
+    END AS xvw_reason
+  FROM (
+    SELECT
+      hk_bought AS xvw_key,
+      active_content AS xvw_hash,
+      0 AS xvw_is_misfit,
+      0 AS xvw_is_deleted
+    FROM stage.feed_stage
+    WHERE hk_bought <> N'0000000000000000000000000000'
+  ) AS delivered
+  WHERE xvw_key IN (SELECT xvw_key FROM #xvw_active_changed)
+  GROUP BY xvw_key
+),
+event AS (
   SELECT
     xvw_key,
     xvw_hash,
@@ -671,7 +671,7 @@ WITH event AS (
     xvw_rows,
     xvw_reason,
     1 AS xvw_is_delivered
-  FROM #xvw_active_versions
+  FROM versions
   UNION ALL
   SELECT
     xvw_key,
@@ -745,27 +745,6 @@ FROM stored
 WHERE stored.xvw_load_date = stored.xvw_latest_date
 GROUP BY stored.xvw_key, stored.xvw_load_date, stored.xvw_is_deleted, stored.xvw_record_source, stored.hd_notes;
 
--- notes: the delivered versions
-SELECT
-  xvw_key,
-  CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST((STRING_AGG(CAST(xvw_hash AS NVARCHAR(MAX)), N'|') WITHIN GROUP (ORDER BY xvw_hash)) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
-  max(xvw_is_deleted) AS xvw_is_deleted,
-  count(*) AS xvw_rows,
-  CASE
-    WHEN max(xvw_is_misfit) = 1 THEN N'Another row of this key does not fit'
-  END AS xvw_reason
-INTO #xvw_notes_versions
-FROM (
-  SELECT
-    hk_sale AS xvw_key,
-    hd_notes AS xvw_hash,
-    0 AS xvw_is_misfit,
-    0 AS xvw_is_deleted
-  FROM stage.feed_stage
-  WHERE hk_sale <> N'0000000000000000000000000000'
-) AS delivered
-GROUP BY xvw_key;
-
 -- notes: the active keys that the delivery lacks
 SELECT *
 INTO #xvw_notes_absent
@@ -804,7 +783,28 @@ FROM (
 ) AS united;
 
 -- notes: what to store and what to reject
-WITH event AS (
+WITH versions AS (
+  -- The delivered versions
+  SELECT
+    xvw_key,
+    CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST((STRING_AGG(CAST(xvw_hash AS NVARCHAR(MAX)), N'|') WITHIN GROUP (ORDER BY xvw_hash)) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
+    max(xvw_is_deleted) AS xvw_is_deleted,
+    count(*) AS xvw_rows,
+    CASE
+      WHEN max(xvw_is_misfit) = 1 THEN N'Another row of this key does not fit'
+    END AS xvw_reason
+  FROM (
+    SELECT
+      hk_sale AS xvw_key,
+      hd_notes AS xvw_hash,
+      0 AS xvw_is_misfit,
+      0 AS xvw_is_deleted
+    FROM stage.feed_stage
+    WHERE hk_sale <> N'0000000000000000000000000000'
+  ) AS delivered
+  GROUP BY xvw_key
+),
+event AS (
   SELECT
     xvw_key,
     xvw_hash,
@@ -812,7 +812,7 @@ WITH event AS (
     xvw_rows,
     xvw_reason,
     1 AS xvw_is_delivered
-  FROM #xvw_notes_versions
+  FROM versions
   UNION ALL
   SELECT
     xvw_key,
@@ -1031,22 +1031,6 @@ WHERE change.xvw_is_change = 1
   AND change.xvw_is_delivered = 0;
 
 -- notes: insert the new versions
-WITH chosen AS (
-  SELECT
-    change.*,
-    delivered.note
-  FROM (
-    SELECT
-      hk_sale AS xvw_key,
-      note_value AS note
-    FROM stage.feed_stage
-    WHERE hk_sale <> N'0000000000000000000000000000'
-  ) AS delivered
-  JOIN #xvw_notes_changes AS change
-    ON change.xvw_key = delivered.xvw_key
-  WHERE change.xvw_is_change = 1
-    AND change.xvw_is_delivered = 1
-)
 INSERT INTO vault.notes (
   hk_sale,
   hd_notes,
@@ -1064,7 +1048,22 @@ SELECT
   N'feed',
   0,
   change.note
-FROM chosen AS change;
+FROM (
+  SELECT
+    change.*,
+    delivered.note
+  FROM (
+    SELECT
+      hk_sale AS xvw_key,
+      note_value AS note
+    FROM stage.feed_stage
+    WHERE hk_sale <> N'0000000000000000000000000000'
+  ) AS delivered
+  JOIN #xvw_notes_changes AS change
+    ON change.xvw_key = delivered.xvw_key
+  WHERE change.xvw_is_change = 1
+    AND change.xvw_is_delivered = 1
+) AS change;
 
 -- notes: insert a deletion row for each key that ends
 INSERT INTO vault.notes (
@@ -1189,11 +1188,9 @@ LEFT JOIN rejected
 DROP TABLE #xvw_run;
 DROP TABLE #xvw_active_latest;
 DROP TABLE #xvw_active_changed;
-DROP TABLE #xvw_active_versions;
 DROP TABLE #xvw_active_absent;
 DROP TABLE #xvw_active_changes;
 DROP TABLE #xvw_notes_latest;
-DROP TABLE #xvw_notes_versions;
 DROP TABLE #xvw_notes_absent;
 DROP TABLE #xvw_notes_changes;
 DROP TABLE #xvw_sale_new;

@@ -432,7 +432,6 @@ xvw_typed AS (
   FROM xvw_delivery
 )
 SELECT
-  *,
   CAST(CASE
     WHEN id_key IS NULL THEN N'00000000000000000000000000000000'
     ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(id_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
@@ -463,7 +462,8 @@ SELECT
     WHEN v8_value IS NULL AND v8 IS NOT NULL THEN N'v8 does not fit BOOLEAN'
     WHEN v9_value IS NULL AND v9 IS NOT NULL THEN N'v9 does not fit UUID'
     WHEN v10_value IS NULL AND v10 IS NOT NULL THEN N'v10 does not fit VARBINARY(2)'
-  END AS info_misfit
+  END AS info_misfit,
+  xvw_typed.*
 INTO stage.feed_stage
 FROM xvw_typed;
 
@@ -494,7 +494,7 @@ INTO #xvw_info_latest
 FROM stored
 WHERE stored.xvw_load_date = stored.xvw_latest_date;
 
--- info: the keys whose rows differ from that
+-- info: the keys whose rows differ from the latest
 SELECT delivered.xvw_key
 INTO #xvw_info_changed
 FROM (
@@ -512,31 +512,31 @@ WHERE latest.xvw_key IS NULL
   OR latest.xvw_hash <> CAST(delivered.xvw_hash AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
   OR latest.xvw_is_deleted + delivered.xvw_is_deleted + delivered.xvw_is_misfit > 0;
 
--- info: the delivered versions
-SELECT
-  xvw_key,
-  CAST(min(xvw_hash) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
-  max(xvw_is_deleted) AS xvw_is_deleted,
-  1 AS xvw_rows,
-  CASE
-    WHEN max(xvw_is_misfit) = 1 THEN N'Another row of this key does not fit'
-    WHEN min(xvw_hash) <> max(xvw_hash) THEN N'Rows with this key have different content'
-  END AS xvw_reason
-INTO #xvw_info_versions
-FROM (
-  SELECT
-    hk_item AS xvw_key,
-    hd_info AS xvw_hash,
-    CASE WHEN info_misfit IS NOT NULL THEN 1 ELSE 0 END AS xvw_is_misfit,
-    0 AS xvw_is_deleted
-  FROM stage.feed_stage
-  WHERE hk_item <> N'00000000000000000000000000000000'
-) AS delivered
-WHERE xvw_key IN (SELECT xvw_key FROM #xvw_info_changed)
-GROUP BY xvw_key;
-
 -- info: what to store and what to reject
-WITH event AS (
+WITH versions AS (
+  -- The delivered versions
+  SELECT
+    xvw_key,
+    CAST(min(xvw_hash) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
+    max(xvw_is_deleted) AS xvw_is_deleted,
+    1 AS xvw_rows,
+    CASE
+      WHEN max(xvw_is_misfit) = 1 THEN N'Another row of this key does not fit'
+      WHEN min(xvw_hash) <> max(xvw_hash) THEN N'Rows with this key have different content'
+    END AS xvw_reason
+  FROM (
+    SELECT
+      hk_item AS xvw_key,
+      hd_info AS xvw_hash,
+      CASE WHEN info_misfit IS NOT NULL THEN 1 ELSE 0 END AS xvw_is_misfit,
+      0 AS xvw_is_deleted
+    FROM stage.feed_stage
+    WHERE hk_item <> N'00000000000000000000000000000000'
+  ) AS delivered
+  WHERE xvw_key IN (SELECT xvw_key FROM #xvw_info_changed)
+  GROUP BY xvw_key
+),
+event AS (
   SELECT
     xvw_key,
     xvw_hash,
@@ -544,7 +544,7 @@ WITH event AS (
     xvw_rows,
     xvw_reason,
     1 AS xvw_is_delivered
-  FROM #xvw_info_versions
+  FROM versions
 ),
 judged AS (
   SELECT
@@ -631,7 +631,7 @@ SELECT
 FROM #xvw_item_new AS new_keys;
 
 -- info: insert the new versions
-WITH chosen AS (
+WITH delivered AS (
   SELECT
     change.*,
     delivered.v0,
@@ -644,8 +644,7 @@ WITH chosen AS (
     delivered.v7,
     delivered.v8,
     delivered.v9,
-    delivered.v10,
-    row_number() OVER (PARTITION BY change.xvw_key ORDER BY change.xvw_key) AS xvw_rank
+    delivered.v10
   FROM (
     SELECT
       hk_item AS xvw_key,
@@ -667,6 +666,12 @@ WITH chosen AS (
     ON change.xvw_key = delivered.xvw_key
   WHERE change.xvw_is_change = 1
     AND change.xvw_is_delivered = 1
+),
+ranked AS (
+  SELECT
+    *,
+    row_number() OVER (PARTITION BY xvw_key ORDER BY xvw_key) AS xvw_rank
+  FROM delivered
 )
 INSERT INTO vault.info (
   hk_item,
@@ -705,8 +710,11 @@ SELECT
   change.v8,
   change.v9,
   change.v10
-FROM chosen AS change
-WHERE change.xvw_rank = 1;
+FROM (
+  SELECT *
+  FROM ranked
+  WHERE xvw_rank = 1
+) AS change;
 
 -- Keep each row that could not be loaded
 WITH xvw_judged AS (
@@ -797,7 +805,6 @@ LEFT JOIN rejected
 DROP TABLE #xvw_run;
 DROP TABLE #xvw_info_latest;
 DROP TABLE #xvw_info_changed;
-DROP TABLE #xvw_info_versions;
 DROP TABLE #xvw_info_changes;
 DROP TABLE #xvw_item_new;
 DROP TABLE stage.feed_stage;
