@@ -10,8 +10,14 @@ spark = (
     .config("spark.driver.bindAddress", "127.0.0.1")
     .config("spark.driver.host", "127.0.0.1")
     .config("spark.driver.memory", "3g")
-    .config("spark.driver.extraJavaOptions", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
+    .config(
+        "spark.driver.extraJavaOptions",
+        "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms1g",
+    )
     .config("spark.ui.enabled", "false")
+    .config("spark.ui.retainedJobs", "10")
+    .config("spark.ui.retainedStages", "10")
+    .config("spark.sql.ui.retainedExecutions", "10")
     # Not UTC, so that a script which relies on the session's zone gives other rows.
     .config("spark.sql.session.timeZone", "America/New_York")
     # The tables are small: compiling and spreading a query would take longer than running it.
