@@ -24,8 +24,14 @@ export const DIALECT_LABELS: Record<DialectName, string> = {
 export const DIALECT_PROOFS: Record<DialectName, { wasRun: boolean; summary: string }> = {
   postgres: { wasRun: true, summary: 'Tested by running it on PostgreSQL.' },
   duckdb: { wasRun: true, summary: 'Tested by running it on DuckDB.' },
-  snowflake: { wasRun: false, summary: 'Written from the documentation. Never run on Snowflake.' },
-  sqlserver: { wasRun: false, summary: 'Written from the documentation. Never run on SQL Server.' },
+  snowflake: {
+    wasRun: false,
+    summary: 'Model-reviewed against the documentation. Never run on Snowflake.',
+  },
+  sqlserver: {
+    wasRun: false,
+    summary: 'Model-reviewed against the documentation. Never run on SQL Server.',
+  },
   bigquery: { wasRun: false, summary: 'Evaluated by ZetaSQL. Never run on BigQuery.' },
   databricks: {
     wasRun: false,
