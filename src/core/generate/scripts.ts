@@ -9,6 +9,7 @@ import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import { InputError } from '../problem';
 import { deployed } from '../project/deployed';
+import { declaredName } from '../project/environment';
 import { fileName } from '../project/paths';
 import { withPhysicalOptions } from '../project/physical-options';
 import type { Project } from '../project/project';
@@ -37,8 +38,8 @@ export interface DdlScope {
   readonly skipsPhysicalOptions?: boolean;
 }
 
-export function loadPath(pipeline: Pick<Pipeline, 'name'>): string {
-  return `load/${fileName(pipeline.name)}.sql`;
+export function loadPath(pipeline: Pick<Pipeline, 'name' | 'raw'>): string {
+  return `load/${fileName(declaredName(pipeline))}.sql`;
 }
 
 /** The pipelines that SQL is written for. */

@@ -9,6 +9,7 @@ import { loadablePipelines } from '../generate/scripts';
 import { numberedTables } from '../generate/sequence-keys';
 import { InputError, isError } from '../problem';
 import { deployed } from '../project/deployed';
+import { declaredName } from '../project/environment';
 import type { Project } from '../project/project';
 import { projectProblems } from '../project/project-problems';
 import { onlyIf } from '../sql/fragment';
@@ -102,11 +103,7 @@ export function compareProjects(versions: Both<Project>, dialectName: DialectNam
   const logs = both(projects, ({ manifest }) => manifest.renames);
   const pipelines = both(projects, (project) => loadablePipelines(project, dialectName));
 
-  const named = pairByName(
-    pipelines,
-    ({ name }) => name,
-    renamesBetween(logs, ['source', 'field']),
-  );
+  const named = pairByName(pipelines, declaredName, renamesBetween(logs, ['source', 'field']));
   const sources = named.kept.map((pair) => pairSource(pair, named.stepsInside(pair.before)));
   const feedsByTable = groupBy(
     sources.flatMap((source) => {

@@ -1,13 +1,14 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the placeholders are the subject
 import { expect, it } from 'vitest';
+import { migrationOf } from '../../testing/migrating';
 import { itemPipeline } from '../../testing/test-vault';
 import { projectScripts } from '../generate/scripts';
 import { withPlaceholders } from './deployed';
 import { openProject } from './project';
 import { projectProblems } from './project-problems';
 
-function projectWith(settings, schema = 'vault') {
-  const document = itemPipeline();
+function projectWith(settings, schema = 'vault', name = 'feed') {
+  const document = { ...itemPipeline(), pipeline_name: name };
   document.data_vault_model[0].schema_name = schema;
   document.stage_properties[0].stage_schema = `${schema}_stage`;
   document.data_extraction = { source_object_schema: `${schema}_in`, source_object_name: 'items' };
@@ -26,12 +27,18 @@ const problemsOf = (project) =>
     .filter(({ severity }) => severity !== 'advice')
     .map(({ code, message }) => `${code}: ${message}`);
 
-it('writes the same SQL for a placeholder as for its value, which a caller can override', () => {
+it('writes the value of a placeholder, which a caller can override, into schemas and pipelines', () => {
   const project = projectWith({ placeholders: { ENV: 'dev' } }, '${ENV}_vault');
   expect(problemsOf(project)).toEqual([]);
-  expect(sqlOf(project)).toBe(sqlOf(projectWith({}, 'dev_vault')));
+  expect(sqlOf(project)).toBe(sqlOf(projectWith({}, 'dev_vault', 'dev_feed')));
   expect(sqlOf(withPlaceholders(project, { env: 'Prod' }))).toContain('FROM prod_vault_in.items');
   expect([...project.vault.tables.keys()]).toContain('${env}_vault.item');
+});
+
+it('migrates a pipeline whose schema gains a placeholder as one that is renamed', () => {
+  const after = projectWith({ placeholders: { ENV: 'dev' } }, '${ENV}_vault');
+  const { script } = migrationOf(projectWith({}, 'dev_vault'), after);
+  expect(script).toContain("WHEN pipeline = 'feed' THEN 'dev_feed'");
 });
 
 it('writes no SQL for a placeholder without a value', () => {

@@ -5,6 +5,7 @@ import { type JsonPath, valueAt } from '../json/json-value';
 import { isError, Report } from '../problem';
 import { filledQuery, queriesOpenSchema } from '../staging/query-placeholders';
 import { quoted } from '../wording';
+import { namedForEnvironment } from './environment';
 import type { Manifest } from './manifest';
 import { MANIFEST_PATH } from './paths';
 import { checkPhysicalOptions } from './physical-options';
@@ -55,6 +56,7 @@ function filledText({ text, outline }: Document, manifest: Manifest): string {
   const schemas = outline ? openSchemas(outline) : [];
   const edits = [
     ...schemas.map(([path, schema]) => ({ path, set: filled(schema, manifest) })),
+    ...(outline ? namedForEnvironment(outline, (each) => filled(each, manifest)) : []),
     ...(outline ? filledQuery(outline, (schema) => filled(schema, manifest)) : []),
   ];
   return edits.length > 0 ? editJson(text, edits) : text;

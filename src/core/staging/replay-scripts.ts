@@ -3,8 +3,9 @@ import { DIALECT_LABELS, type DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import { loadStatements } from '../generate/load-statements';
 import { idOf, LOADS_TABLE } from '../generate/names';
+import { declaredName } from '../project/environment';
 import { fileName } from '../project/paths';
-import { type Sql, sql } from '../sql/fragment';
+import { list, type Sql, sql, text } from '../sql/fragment';
 import { printScript } from '../sql/printer';
 import { notExists, select } from '../sql/statement';
 import { TIMESTAMP } from '../sql/type-fit';
@@ -24,12 +25,17 @@ export function replayScript(pipeline: Pipeline, dialectName: DialectName): stri
 }
 
 /** It leaves out what the load log has, so a rebuild that was stopped goes on where it was. */
-export function waitingDeliveries(dialectName: DialectName): Sql {
+export function waitingDeliveries(pipelines: readonly Pipeline[], dialectName: DialectName): Sql {
+  // Other environments may keep their deliveries in the same table.
+  const isOwn =
+    pipelines.some((each) => declaredName(each) !== each.name) &&
+    sql`kept.pipeline IN (${list(pipelines.map(({ name }) => text(name)))})`;
   const loadDate = DIALECTS[dialectName].plainText(sql`kept.load_date`, TIMESTAMP);
   const waiting = select({
     columns: [sql`kept.pipeline`, sql`${loadDate} AS load_time`],
     from: sql`${DELIVERIES_TABLE} AS kept`,
     where: [
+      ...(isOwn ? [isOwn] : []),
       notExists(
         sql`${LOADS_TABLE} AS done`,
         sql`done.pipeline = kept.pipeline`,
@@ -52,7 +58,7 @@ export function replayScripts(
     'The kept deliveries that this vault lacks, in the order in which to replay them.';
   const listing = printScript(
     heading,
-    [{ kind: 'command', code: [waitingDeliveries(dialect)] }],
+    [{ kind: 'command', code: [waitingDeliveries(persistent, dialect)] }],
     DIALECTS[dialect],
   );
   return [
