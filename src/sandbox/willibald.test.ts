@@ -80,6 +80,34 @@ describe.skipIf(!folder)('the Willibald challenge', () => {
     expect([second === first, third, more]).toEqual([false, first, []]);
   });
 
+  it("shows customer 107's three versions in the dimension", async () => {
+    const versions = await column(`SELECT first_name, last_name FROM mart.customer_dim
+      WHERE customer_id = 107 ORDER BY dv_version`);
+    expect(versions).toHaveLength(3);
+    expect(versions).toEqual(await ofCustomer(107, 'first_name, last_name'));
+  });
+
+  it("sums the positions to each period's file, also when joined to the dimension", async () => {
+    const totals = inLoadOrder(deliveries)
+      .filter(({ pipeline }) => pipeline === 'position')
+      .map(({ text }) => {
+        const rows = text
+          .trim()
+          .split(/\r?\n/)
+          .slice(1)
+          .map((line) => line.replace(',', '.').split(';'));
+        const cents = rows.reduce((sum, row) => sum + row[4] * Math.round(row[5] * 100), 0);
+        return `${rows.length} ${(cents / 100).toFixed(2)}`;
+      });
+    await run.sandbox.refresh();
+    const sums = 'SELECT count(*), sum(quantity * price)';
+    expect(
+      await column(`${sums} FROM mart.daily_position_fact JOIN mart.customer_dim USING (customer_dim_key)
+        GROUP BY dv_snapshot ORDER BY dv_snapshot`),
+    ).toEqual(totals);
+    expect(await column(`${sums} FROM mart.position_fact`)).toEqual(totals.slice(2));
+  });
+
   it('has customer 70 active, deleted and active', async () => {
     expect(await ofCustomer(70, 'dv_is_deleted')).toEqual(['false', 'true', 'false']);
   });

@@ -11,7 +11,7 @@ export function withDerived(project, derived_tables) {
 }
 
 export const derivedProject = (documents, derived, profile) =>
-  withDerived(projectOf(documents, profile), derived);
+  withDerived(projectOf(documents, profile), derived ?? []);
 
 export async function refreshAll({ engine, project }) {
   for (const table of refreshedTables(project, engine.dialect))

@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { bridgeOf, dimensionOf, factOf, pitOf } from './derived-cases';
 import {
   changeFeed,
   FEED_FIELDS,
@@ -110,6 +111,9 @@ const SPELLINGS = {
 const AWKWARD = `'; -- $$ \\ \${x} &y\nDROP TABLE x;`;
 const seen = (table, more) => ({ table_name: table, update_on_every_load: true, ...more });
 
+const inVault = (entry) =>
+  JSON.parse(JSON.stringify({ ...entry, schema: 'vault' }).replaceAll('mart.', 'vault.'));
+
 export const INSERT_ONLY_CASES = {
   'hash vectors': {
     document: itemPipeline(Object.fromEntries(VECTORS.map(([type], index) => [`v${index}`, type]))),
@@ -182,6 +186,31 @@ export const INSERT_ONLY_CASES = {
       load_date_column_type: 'TIMESTAMPTZ',
     },
     deliveries: ['größe 1 A; b 1 B; c 1 C; d 3 D', 'GRÖßE 1 A; c 2 C; d - D'].map(rowsOf),
+  },
+  'derived tables': {
+    document: withTables(
+      salePipeline(
+        { name: ['TEXT', 'names'], amount: ['DECIMAL(5,2)', 'amounts', 'sizes'] },
+        {},
+        fullExtract('names'),
+      ),
+      satelliteOf('names', 'customer'),
+      satelliteOf('sizes', 'customer', { is_multiactive: true }),
+      satelliteOf('amounts', 'bought'),
+    ),
+    derived: [
+      pitOf('customer', ['names'], { every: 'month', start: '2023-12-31' }),
+      {
+        ...bridgeOf(['bought', 'hk_sale', 'hk_customer'], ['bought', 'hk_customer', 'hk_sale']),
+        snapshots: { every: 'month', start: '2023-12-31' },
+      },
+      dimensionOf(1, 'sale', []),
+      dimensionOf(2, 'customer', ['names', 'sizes']),
+      factOf('mart.bridge', ['amounts'], ['dim1', 'dim2']),
+    ].map(inVault),
+    // On these days a snapshot is final at once, and so is the same where it cannot be taken again.
+    dates: ['2023-12-31', '2024-01-31'],
+    deliveries: ['a 1 A 1.5; b 1 A 2; c 2 B 4; d - - -', 'a 1 C 1.5; b 3 D 8'].map(rowsOf),
   },
   'compare criteria, under awkward names': {
     document: pipelineOf(

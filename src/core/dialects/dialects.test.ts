@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { derivedProject } from '../../testing/derived-cases';
 import { INSERT_ONLY_CASES, UPDATING_CASES } from '../../testing/dialect-cases';
 import { migrationOf } from '../../testing/migrating';
 import { fullExtract, hubOf, itemPipeline, pipelineOf, projectOf } from '../../testing/test-vault';
@@ -21,8 +22,8 @@ const GOLDEN = {
   relations: CASES['a driving key, and deletions within partitions'],
 };
 
-const scriptsOf = ({ document, profile }, dialect) => [
-  ...projectScripts(projectOf(document, profile), dialect).values(),
+const scriptsOf = ({ document, derived, profile }, dialect) => [
+  ...projectScripts(derivedProject(document, derived, profile), dialect).values(),
 ];
 const problemsOf = (document, dialect, profile?) =>
   sqlProblems(projectOf(document, profile).vault.pipelines[0], dialect).map(({ code }) => code);
@@ -41,6 +42,13 @@ describe.each(['snowflake', 'sqlserver'])('the SQL for %s', (dialect) => {
     await expect(
       [ddl, setLoadDate(dialect, '2024-01-31T06:00'), '', load].join('\n'),
     ).toMatchFileSnapshot(`golden/${dialect}-${name}.sql`);
+  });
+
+  it('is as reviewed: derived tables', async () => {
+    const [ddl, , ...refreshes] = scriptsOf(CASES['derived tables'], dialect);
+    await expect(
+      [ddl.slice(ddl.indexOf('-- Point-in-time')), ...refreshes].join('\n'),
+    ).toMatchFileSnapshot(`golden/${dialect}-derived.sql`);
   });
 
   it('is as reviewed: migration', async () => {

@@ -1,5 +1,7 @@
 import { expect } from 'vitest';
 import { allColumns } from '../../core/compiler/columns';
+import { derivedName } from '../../core/derived/derived-table';
+import { derivedTables } from '../../core/derived/derived-tables';
 import { DIALECTS } from '../../core/dialects/dialects';
 import { EXACT_RULES, typeOf } from '../../core/generate/conventions';
 import { hashInput, valueText } from '../../core/generate/hash-sql';
@@ -8,7 +10,8 @@ import { ddlScript, loadScript, printed, setLoadDate } from '../../core/generate
 import { cast, list, name, number, sql, text } from '../../core/sql/fragment';
 import { select, unionAll } from '../../core/sql/statement';
 import { TEXT } from '../../core/sql/type-fit';
-import { projectOf, TestVault } from '../test-vault';
+import { derivedProject, refreshAll } from '../derived-cases';
+import { TestVault } from '../test-vault';
 
 // PostgreSQL's results are tested against the rules. Another engine must give the same.
 
@@ -63,6 +66,12 @@ function contents(project, dialect) {
       table.stereotype === 'sat' ? [rowsOf(historyView(table), [columns[0], range])] : [];
     return [rowsOf(tableName(table), columns), ...history];
   });
+  const derived = [...derivedTables(project).tables.values()].map((table) =>
+    rowsOf(
+      derivedName(table),
+      table.columns.map((column) => [column.name, column.type]),
+    ),
+  );
   const log = (table, type, ...columns) =>
     rowsOf(name('vault_meta', table), [
       ['table_name', 'TEXT'],
@@ -73,7 +82,7 @@ function contents(project, dialect) {
     log('rejects', 'TEXT', 'reason', 'row_values'),
     log('loads', 'BIGINT', 'rows_read', 'rows_inserted', 'rows_rejected'),
   ];
-  return printed(unionAll([...tables, ...logs]), dialect);
+  return printed(unionAll([...tables, ...derived, ...logs]), dialect);
 }
 
 export async function expectSameVault(postgres, engine, project) {
@@ -87,15 +96,20 @@ export async function expectSameVault(postgres, engine, project) {
   return expected.length;
 }
 
-export async function expectSameLoads(postgres, engine, { document, profile, deliveries }) {
-  const project = projectOf(document, profile);
+export async function expectSameLoads(
+  postgres,
+  engine,
+  { document, derived, profile, deliveries, dates },
+) {
+  const project = derivedProject(document, derived, profile);
   const vault = await TestVault.open(postgres, project);
   await engine.empty();
   await engine.run(ddlScript(project, engine.dialect));
   for (const [index, rows] of deliveries.entries()) {
-    const date = `2024-03-10 02:30:0${index}`;
+    const date = dates?.[index] ?? `2024-03-10 02:30:0${index}`;
     await vault.load(rows, { date });
     await repeatLoad(postgres, engine, project.vault.pipelines[0], date);
+    for (const each of [postgres, engine, engine]) await refreshAll({ engine: each, project });
   }
   await expectSameVault(postgres, engine, project);
   return project;

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { loadScript, projectScripts, setLoadDate } from '../../core/generate/scripts';
 import { openEngine } from '../../sandbox/node-engines';
+import { derivedProject } from '../derived-cases';
 import { INSERT_ONLY_CASES, UPDATING_CASES } from '../dialect-cases';
 import { changeFeed, FEED_FIELDS, projectOf, salePipeline, TestVault } from '../test-vault';
 import { mirrorLoadCases } from './mirror';
@@ -73,9 +74,11 @@ it('completes a load that failed after any of its writes', async () => {
 
 it.each(Object.entries({ ...INSERT_ONLY_CASES, ...UPDATING_CASES }))(
   "parses Databricks' scripts for %s",
-  async (_, { document, profile }) => {
-    const scripts = [...projectScripts(projectOf(document, profile), 'databricks').values()];
-    expect(scripts).toHaveLength(2);
+  async (_, { document, derived, profile }) => {
+    const scripts = [
+      ...projectScripts(derivedProject(document, derived, profile), 'databricks').values(),
+    ];
+    expect(scripts).toHaveLength(derived ? 4 : 2);
     for (const script of scripts) await spark.parse(script);
   },
 );
