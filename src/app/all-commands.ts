@@ -1,8 +1,10 @@
 import { canvasCommands } from '../features/canvas/canvas-commands';
 import { derivedCommands } from '../features/canvas/derived-commands';
 import { TAB_LABELS, TABS } from '../features/code/code-panel';
+import { queryCommands } from '../features/code/query-commands';
 import { documentationCommands } from '../features/documentation/documentation-commands';
 import { editCommands } from '../features/inspector/edit-commands';
+import { stagingCommands } from '../features/inspector/staging-commands';
 import { loadOrderCommands } from '../features/load-order/load-order-commands';
 import { mappingCommands } from '../features/mapping/mapping-commands';
 import { baselineCommands } from '../features/migrate/baseline-commands';
@@ -44,6 +46,8 @@ export const workspaceCommands: readonly Command[] = [
   },
   ...mappingCommands,
   ...sourceCommands,
+  ...queryCommands,
+  ...stagingCommands,
   ...proposeCommands,
   ...derivedCommands,
   ...editCommands,

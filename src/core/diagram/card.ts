@@ -5,6 +5,7 @@ import { personalColumns } from '../model/personal';
 import type { VaultTable } from '../model/vault';
 import type { Detail } from '../project/diagram';
 import { canonicalType } from '../sql/data-type';
+import { isCounter } from '../staging/counters';
 import { counted } from '../wording';
 import type { DerivedShape } from './derived-card';
 import { type Size, snap } from './geometry';
@@ -136,6 +137,7 @@ export function kindOf(table: Table | DerivedShape): string {
     case 'ref':
       return 'Reference table';
     case 'sat':
+      if (isCounter(table)) return 'Counter satellite';
       if (table.isMultiActive) return 'Multi-active satellite';
       return table.dataColumns.length === 0 && (table.trackedRelation || table.path[0] !== 'drafts')
         ? 'Effectivity satellite'

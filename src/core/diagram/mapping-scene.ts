@@ -1,6 +1,7 @@
 import { mappingsOf, type Outline, type Table } from '../compiler/outline';
 import type { Vault } from '../model/vault';
 import type { Point } from '../project/diagram';
+import { hardRules } from '../staging/hard-rules';
 import { cardHeight, cardOf, cardWidth, columnY, rowCentre } from './card';
 import type { Rect } from './geometry';
 import { linesToParents, type Scene, type SceneLine, type SceneTable } from './scene';
@@ -82,9 +83,21 @@ export function mappingScene(vault: Vault, outline: Outline): MappingScene {
       ];
     }),
   );
+  const reads = new Map([...hardRules(outline)].map(([{ name }, rule]) => [name, rule.reads]));
+  const ruleLines = mappingLines.flatMap((line) =>
+    (reads.get(line.field ?? '') ?? [])
+      .filter(({ name }) => name !== line.field)
+      .map(({ name }) => ({
+        ...line,
+        id: `${line.id} ${name}`,
+        field: name,
+        fromY: rowCentre(rowOf.get(name) ?? 0),
+        isRuleInput: true,
+      })),
+  );
   const keyLines = keyed
     .flatMap(({ id }) => tables.get(id) ?? [])
     .flatMap((child) => linesToParents(child, tables, vault))
     .map((line) => ({ ...line, prefersVertical: false }));
-  return { tables, lines: [...mappingLines, ...keyLines], source, positions };
+  return { tables, lines: [...mappingLines, ...ruleLines, ...keyLines], source, positions };
 }

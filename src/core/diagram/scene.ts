@@ -22,6 +22,8 @@ export interface SceneLine extends Route {
   /** For a mapping line. */
   readonly field?: string;
   readonly column?: string;
+  /** The field reaches the column only through another one's hard rule. */
+  readonly isRuleInput?: boolean;
 }
 
 /** What a view shows, apart from where. */

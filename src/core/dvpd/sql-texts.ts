@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { DIALECT_NAMES, type DialectName } from '../dialects/dialect-names';
+import { DIALECT_LABELS, DIALECT_NAMES, type DialectName } from '../dialects/dialect-names';
 
 export const SQL_VARIANTS = ['default', ...DIALECT_NAMES] as const;
 export type SqlVariant = (typeof SQL_VARIANTS)[number];
@@ -40,4 +40,21 @@ export function textFor(texts: SqlTexts, dialect: DialectName): string | undefin
 /** The text to show where no dialect is chosen. */
 export function plainText(texts: SqlTexts): string {
   return variantsOf(texts)[0]?.[1] ?? '';
+}
+
+/** A blank text removes its variant. The semicolon that people end a query with is left off. */
+export function withText(texts: SqlTexts, variant: SqlVariant, typed: string): SqlTexts {
+  const text = typed.trimEnd().replace(/;$/, '');
+  return { ...texts, [variant]: text.trim() === '' ? undefined : text };
+}
+
+/** For choosing which text to edit. Those that a dialect has for itself are marked. */
+export function variantOptions(texts: SqlTexts): { value: SqlVariant; label: string }[] {
+  return SQL_VARIANTS.map((value) => ({
+    value,
+    label:
+      value === 'default'
+        ? 'Any database'
+        : `${DIALECT_LABELS[value]}${texts[value] ? ' (own text)' : ''}`,
+  }));
 }

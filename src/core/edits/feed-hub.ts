@@ -27,6 +27,7 @@ import {
   outlineOf,
   vaultTable,
 } from './edit';
+import { storedKeyFields } from './stored-keys';
 import { claimColumnName, targetFor } from './targets';
 
 /** Which fields of a source hold a hub's business key. */
@@ -111,14 +112,31 @@ export function feedHub(file: string, choice: KeyChoice): Edit {
         : setColumnProperty(table.id, column.name, 'column_type', type);
     });
     const declared = declaredIn(project, file, table.id);
+    const storedKeys =
+      declared?.directKeys.length && !isFirst
+        ? [storedKeyFor(project, outline, table, relation)]
+        : [];
     const preparations =
       declared?.stereotype === 'hub' && !isFirst ? prepareForRole(outline, declared, feeds) : [];
     return chain(
       declare(file, table.id),
-      (current) => editFiles(current, inFile(file, [...preparations, ...targets])),
+      (current) => editFiles(current, inFile(file, [...preparations, ...targets, ...storedKeys])),
       ...widenings,
     )(project);
   };
+}
+
+/** A source that delivers a hub's key ready-made must do so in every role. */
+function storedKeyFor(project: Project, outline: Outline, hub: Table, relation: string): JsonEdit {
+  const [field, rival] = storedKeyFields(project, outline, hub)
+    .map((name) => fieldOf(outline, name))
+    .filter(({ mappings }) => mappings.length === 0);
+  if (!field || rival)
+    throw new InputError(
+      `${outline.name} gives the stored key of ${quoted(hub.name)}, so it needs one more such column for this role, and only one.`,
+    );
+  const append = { table_name: hub.name, use_as_key_hash: true, relation_names: [relation] };
+  return { path: [...field.path, 'targets'], append };
 }
 
 function freeRole({ role }: KeyChoice, feeds: readonly HubFeed[], hub: Table): string {

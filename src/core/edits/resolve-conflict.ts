@@ -5,6 +5,7 @@ import type { JsonObject } from '../json/json-value';
 import type { Conflict, Variant } from '../model/conflicts';
 import type { Declaration } from '../model/vault';
 import { InputError } from '../problem';
+import { IS_COUNTER } from '../staging/counters';
 import { quoted } from '../wording';
 import { priorityKey } from './columns';
 import { keepingDrivingKeys } from './driving-keys';
@@ -86,7 +87,7 @@ function alignments({ aspect, column }: Conflict, model: Table, other: Declarati
     case 'profile':
       return set({ model_profile_name: model.profile.name });
     case 'history':
-      return set(historyProperties(model));
+      return set({ ...historyProperties(model), [IS_COUNTER]: model.raw[IS_COUNTER] });
   }
 }
 

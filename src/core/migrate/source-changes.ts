@@ -4,9 +4,11 @@ import type { Dialect } from '../dialects/dialect';
 import { hasLandingTable, idOf, sourceColumns, sourceTable } from '../generate/names';
 import { canonicalType } from '../sql/data-type';
 import { onlyIf } from '../sql/fragment';
+import { sourceQueryOf } from '../staging/source-query';
 import { commentChanges } from './carry-comments';
 import { additive, type Change } from './change';
 import { type Both, both, differs, type Pairing, pairByName, type RenameStep } from './pairing';
+import { stagingChanges } from './staging-changes';
 import { isRetyped, isWidening, typesOf } from './widening';
 
 export interface SourceColumn {
@@ -84,7 +86,8 @@ export function sourceChanges(pair: SourcePair, dialect: Dialect): Change[] {
   const texts = [
     ...onlyIf(before.name !== after.name, `It is renamed from ${before.name}.`),
     ...(keepsLanding(pair) ? landingChanges(pair, dialect) : []),
-    ...onlyIf(readsOther, `It reads ${idOf(sourceTable(after))}.`),
+    ...onlyIf(readsOther && !sourceQueryOf(after), `It reads ${idOf(sourceTable(after))}.`),
+    ...stagingChanges(pair, dialect),
     ...onlyIf(
       before.recordSource !== after.recordSource,
       `Its record source becomes ${after.recordSource}. A full extract deletes no key whose latest row is of ${before.recordSource}.`,

@@ -4,6 +4,7 @@ import type { DataColumn, Table } from '../compiler/outline';
 import type { JsonPath } from '../json/json-value';
 import type { Problem } from '../problem';
 import { canonicalType } from '../sql/data-type';
+import { isCounter } from '../staging/counters';
 import { listed, quoted } from '../wording';
 import type { Declaration } from './vault';
 
@@ -69,7 +70,7 @@ const FACTS: Record<Aspect, (table: Table, column?: string) => readonly string[]
       ...common,
       table.isMultiActive ? 'multi-active' : 'one row per key',
       table.hasDeletionFlag ? 'deletion flag' : 'no deletion flag',
-      `compares ${table.compareCriteria}`,
+      isCounter(table) ? 'counter records' : `compares ${table.compareCriteria}`,
     ];
   },
 };

@@ -11,6 +11,8 @@ export interface Flow {
   readonly column: string;
   /** Undefined where the field only goes into a link's key, by way of a hub, or into a hard rule. */
   readonly mapping: Mapping | undefined;
+  /** The field whose hard rule reads this one. */
+  readonly via?: string;
 }
 
 function flowsInto(file: string, table: Table, isWanted: (mapping: Mapping) => boolean): Flow[] {
@@ -33,7 +35,9 @@ function withRuleInputs(outline: Outline | undefined, flows: readonly Flow[]): F
   return flows.flatMap((flow) => [
     flow,
     ...(reads.get(flow.field) ?? []).flatMap(({ name }) =>
-      name === flow.field ? [] : { ...flow, field: name, mapping: undefined },
+      name === flow.field
+        ? []
+        : { ...flow, field: name, mapping: undefined, via: flow.mapping && flow.field },
     ),
   ]);
 }

@@ -31,6 +31,7 @@ export const LineEdge = memo(function LineEdge({
   return (
     <path
       className={`line ${data.line.kind}`}
+      strokeDasharray={data.line.isRuleInput ? '3 4' : undefined}
       data-lit={lit}
       d={routePath(rectOf(from), rectOf(to), data.line)}
     />

@@ -57,7 +57,7 @@ function Lines({ drawing, frame, flows }: Props & { flows: readonly Flow[] }): R
     <svg className="source-lines" aria-hidden>
       {flows.map((flow, index) => (
         <FlowLine
-          key={`${flow.file} ${flow.field} ${flow.table} ${flow.column} ${flow.mapping?.path}`}
+          key={`${flow.file} ${flow.field} ${flow.table} ${flow.column} ${flow.mapping?.path ?? flow.via}`}
           flow={flow}
           drawing={drawing}
           fromY={heights[index]}
@@ -78,12 +78,17 @@ interface FlowLineProps {
 function FlowLine({ flow, drawing, fromY, toScreen }: FlowLineProps): ReactNode {
   const corner = useInternalNode(flow.table)?.internals.positionAbsolute;
   const card = drawing.scene.tables.get(flow.table)?.card;
-  if (!corner || !card || fromY === undefined || !flow.mapping) return null;
+  if (!corner || !card || fromY === undefined || !(flow.mapping || flow.via)) return null;
   const [x, y] = toScreen(corner.x, corner.y + columnY(card, flow.column));
   if (x < 0) return null;
   return (
     <>
-      <path className="line mapping" data-lit d={horizontalCurve([0, fromY], [x, y])} />
+      <path
+        className="line mapping"
+        strokeDasharray={flow.via && '3 4'}
+        data-lit
+        d={horizontalCurve([0, fromY], [x, y])}
+      />
       <circle cx={x} cy={y} r={4} />
     </>
   );

@@ -1,5 +1,7 @@
-import { Table2 } from 'lucide-react';
+import { DatabaseSearch, SquareFunction, Table2 } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
+import { hardRuleOf } from '../../core/staging/hard-rules';
+import { sourceQueryOf } from '../../core/staging/source-query';
 import { clickField, dragFields, fieldStatus, useFieldMarks } from '../../state/field-selection';
 import { useProject } from '../../state/project-store';
 import { select, useView } from '../../state/view-store';
@@ -20,7 +22,7 @@ export const SourceNode = memo(function SourceNode(): ReactNode {
         tabIndex={-1}
         onClick={() => select({ kind: 'source', file })}
       >
-        <Table2 />
+        {sourceQueryOf(outline) ? <DatabaseSearch /> : <Table2 />}
         <span className="card-name">{outline.name}</span>
       </button>
       <div className="card-rows">
@@ -30,6 +32,7 @@ export const SourceNode = memo(function SourceNode(): ReactNode {
             key={field.name}
             className="card-row movable"
             tabIndex={-1}
+            title={hardRuleOf(outline, field)?.text}
             data-status={fieldStatus(field)}
             {...marksOf(file, field.name)}
             onClick={(event) => clickField(file, field.name, event)}
@@ -39,6 +42,7 @@ export const SourceNode = memo(function SourceNode(): ReactNode {
               <span className="status-dot" />
             </span>
             <span className="truncated">{field.name}</span>
+            {field.hardRule && <SquareFunction className="muted" aria-label="Has a hard rule" />}
             <span className="card-row-type">{field.type.toLowerCase()}</span>
           </button>
         ))}

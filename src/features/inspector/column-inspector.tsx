@@ -1,8 +1,10 @@
 import { ArrowLeft, Columns3, Table2, X } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { unique } from '../../core/collections';
 import { hashedColumns } from '../../core/compiler/columns';
 import type { DataColumn, Table } from '../../core/compiler/outline';
 import { targetSchema } from '../../core/dvpd/document-schema';
+import { plainText } from '../../core/dvpd/sql-texts';
 import { setColumnProperty } from '../../core/edits/columns';
 import { chain } from '../../core/edits/edit';
 import { markColumns } from '../../core/edits/personal';
@@ -32,30 +34,42 @@ function FedBy(): ReactNode {
   const documents = useProject((project) => project.documents);
   const flows = useFlows();
   if (flows.length === 0) return null;
+  const rules = flows.flatMap(
+    ({ file, mapping }) =>
+      documents.get(file)?.drawn?.fields.find(({ name }) => name === mapping?.field)?.hardRule ??
+      [],
+  );
   return (
     <Section title="Fed by">
       <ul>
-        {flows.map(({ file, field, mapping }) => (
+        {flows.map(({ file, field, mapping, via }) => (
           <ListRow
-            key={`${file} ${mapping?.path}`}
+            key={`${file} ${mapping?.path ?? [field, via]}`}
             icon={<Table2 />}
             label={field}
-            detail={documents.get(file)?.drawn?.name}
+            detail={via ? 'by a hard rule' : documents.get(file)?.drawn?.name}
             onClick={() => selectFields(file, [field])}
           >
-            <IconButton
-              icon={X}
-              label={`Remove the mapping of ${field}`}
-              onClick={() =>
-                applyDeletion(
-                  'Remove the mapping',
-                  unmap(file, field, Number(mapping?.path.at(-1))),
-                )
-              }
-            />
+            {mapping && (
+              <IconButton
+                icon={X}
+                label={`Remove the mapping of ${field}`}
+                onClick={() =>
+                  applyDeletion(
+                    'Remove the mapping',
+                    unmap(file, field, Number(mapping?.path.at(-1))),
+                  )
+                }
+              />
+            )}
           </ListRow>
         ))}
       </ul>
+      {unique(rules.map(plainText)).map((text) => (
+        <pre key={text} className="sql-excerpt">
+          {text}
+        </pre>
+      ))}
     </Section>
   );
 }

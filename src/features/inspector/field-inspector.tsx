@@ -19,6 +19,7 @@ import { Glyph } from '../../ui/glyph';
 import { Property, Section } from '../../ui/property';
 import { DvpdProperty, TYPE_LIST } from './dvpd-property';
 import { Extensions } from './extensions-section';
+import { HardRuleSection } from './hard-rule-section';
 import { CommandList, InspectorFrame, ListRow } from './inspector-frame';
 import { PersonalCheckbox } from './privacy-section';
 import { ProfileSection } from './profile-section';
@@ -162,7 +163,11 @@ export function FieldInspector({
     </>
   );
   return (
-    <InspectorFrame {...frame} title="Source column" lead={lead}>
+    <InspectorFrame
+      {...frame}
+      title={field.isComputed ? 'Computed column' : 'Source column'}
+      lead={lead}
+    >
       <Section title={field.mappings.length > 0 ? 'Mapped to' : 'Drag it onto the canvas, or'}>
         {field.mappings.length > 0 && (
           <ul>
@@ -173,6 +178,7 @@ export function FieldInspector({
         )}
         <CommandList ids={ACTIONS} />
       </Section>
+      <HardRuleSection key={`${file} ${field.name}`} outline={outline} field={field} />
       <ProfileSection file={file} field={field.name} />
       <Section title="Advanced" isFolded>
         <DvpdProperty of={of} name="field_value" label="Constant value" />

@@ -3,6 +3,7 @@ import { isKeyPart } from '../../core/compiler/columns';
 import type { Reference, Satellite } from '../../core/compiler/outline';
 import { COMPARISON_WORDS } from '../../core/dvpd/comparison-words';
 import type { tableSchema } from '../../core/dvpd/document-schema';
+import { isCounter } from '../../core/staging/counters';
 import { applyChange } from '../../state/apply-edit';
 import { CheckList } from '../../ui/form';
 import { Section } from '../../ui/property';
@@ -57,6 +58,16 @@ export function HistorySection({ table, of }: Props): ReactNode {
           label="Compare by diff hash"
           fallback={settings.uses_diff_hash_default}
         />
+      </Section>
+    );
+  }
+  if (isCounter(table)) {
+    return (
+      <Section title="History">
+        <p className="help">
+          Each load books how many rows of a key came or went. Summed over all rows, the counter
+          times a measure of {table.parent.name} is the source’s total.
+        </p>
       </Section>
     );
   }

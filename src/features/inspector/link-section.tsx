@@ -1,11 +1,14 @@
-import { ArrowUp, Plus, X } from 'lucide-react';
+import { ArrowUp, Diff, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Link } from '../../core/compiler/outline';
 import type { tableSchema } from '../../core/dvpd/document-schema';
+import { measuresOf } from '../../core/edits/counter-records';
 import { chain } from '../../core/edits/edit';
 import { removeParent, swapParents } from '../../core/edits/link-parents';
 import { setTableProperty } from '../../core/edits/tables';
 import { satellitesOf } from '../../core/model/vault';
+import { isCounter } from '../../core/staging/counters';
+import { listed } from '../../core/wording';
 import { applyChange, applyDeletion } from '../../state/apply-edit';
 import { runCommand } from '../../state/commands';
 import { useProject } from '../../state/project-store';
@@ -30,7 +33,10 @@ export function LinkSection({
   )
     .map(({ table }) => table)
     .filter((table) => table.stereotype === 'sat');
-  const describing = satellites.filter(({ dataColumns }) => dataColumns.length > 0);
+  const describing = satellites.filter((each) => each.dataColumns.length > 0 && !isCounter(each));
+  const measures = measuresOf(useProject(), link.id).flatMap(({ columns }) =>
+    columns.map(({ name }) => name.toLowerCase()),
+  );
   const setNonHistorised = (isSet: boolean): void =>
     void applyChange(
       'Change how the link keeps history',
@@ -83,6 +89,19 @@ export function LinkSection({
         }
         onChange={setNonHistorised}
       />
+      {!satellites.some(isCounter) && (
+        <div className="field">
+          <div>
+            <Button icon={Diff} onClick={() => runCommand('keep-counter-records')}>
+              Keep counter records
+            </Button>
+          </div>
+          <p className="help">
+            For transactions that change without a trace. Each full extract books +1 or −1.
+            {measures.length > 0 && ` Moves ${listed(measures)} into the key.`}
+          </p>
+        </div>
+      )}
       {satellites.length === 0 && (
         <DvpdProperty
           of={of}

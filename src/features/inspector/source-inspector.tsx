@@ -1,4 +1,4 @@
-import { Plus, Table2 } from 'lucide-react';
+import { DatabaseSearch, Plus, SquareFunction, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { z } from 'zod';
 import type { Outline } from '../../core/compiler/outline';
@@ -6,6 +6,7 @@ import { extractionSchema, rootSchema, stageSchema } from '../../core/dvpd/docum
 import { DEFAULT_PROFILE_NAME } from '../../core/dvpd/profile';
 import { setValue } from '../../core/edits/edit';
 import { isJsonObject, type JsonPath, valueAt } from '../../core/json/json-value';
+import { sourceQueryOf } from '../../core/staging/source-query';
 import { runCommand } from '../../state/commands';
 import { problemsByFile } from '../../state/problems';
 import { useProject } from '../../state/project-store';
@@ -16,6 +17,7 @@ import { DeliverySection } from './delivery-section';
 import { DvpdProperty, type Subject, useProfileOptions } from './dvpd-property';
 import { Extensions } from './extensions-section';
 import { InspectorFrame } from './inspector-frame';
+import { QuerySection } from './query-section';
 
 export function SourceInspector({ outline }: { outline: Outline }): ReactNode {
   const { file } = outline;
@@ -32,6 +34,7 @@ export function SourceInspector({ outline }: { outline: Outline }): ReactNode {
   const [root, extraction] = [at(rootSchema, []), at(extractionSchema, ['data_extraction'])];
   const stagePaths =
     outline.stages.length > 0 ? outline.stages.map(({ path }) => path) : [['stage_properties', 0]];
+  const query = sourceQueryOf(outline);
   const lead = (
     <>
       <Property
@@ -40,34 +43,52 @@ export function SourceInspector({ outline }: { outline: Outline }): ReactNode {
         onChange={(name) => renameSourceTo(file, String(name))}
       />
       <DvpdProperty of={root} name="pipeline_comment" label="Description" isMultiline />
-      <div>
+      <div className="row">
         <Button icon={Plus} onClick={() => runCommand('add-field')}>
           Add columns
+        </Button>
+        <Button
+          icon={SquareFunction}
+          aria-label="Add a computed column"
+          onClick={() => runCommand('add-computed-field')}
+        >
+          Computed
         </Button>
       </div>
     </>
   );
   return (
     <InspectorFrame
-      icon={<Table2 />}
-      title="Source"
+      icon={query ? <DatabaseSearch /> : <Table2 />}
+      title={query ? 'Query source' : 'Source'}
       problems={problems?.filter(({ severity }) => severity !== 'advice')}
       lead={lead}
     >
+      {query && <QuerySection query={query} />}
       <DeliverySection outline={outline} at={at} />
       <Section title="Where it is read">
         <DvpdProperty of={root} name="record_source_name_expression" label="Record source" />
+        {!query && (
+          <>
+            <DvpdProperty
+              of={extraction}
+              name="source_object_schema"
+              label="Schema"
+              placeholder="landing"
+            />
+            <DvpdProperty
+              of={extraction}
+              name="source_object_name"
+              label="Table or view"
+              placeholder={outline.name}
+            />
+          </>
+        )}
         <DvpdProperty
-          of={extraction}
-          name="source_object_schema"
-          label="Schema"
-          placeholder="landing"
-        />
-        <DvpdProperty
-          of={extraction}
-          name="source_object_name"
-          label="Table or view"
-          placeholder={outline.name}
+          of={root}
+          name="xvw_persistent_stage"
+          label="Persistent stage"
+          fallback={false}
         />
       </Section>
       <Section title="Advanced" isFolded>

@@ -8,6 +8,7 @@ import {
   inLoadOrder,
   inventedDeliveries,
   sampleDeliveries,
+  withQueryRuns,
 } from '../../sandbox/deliveries';
 import type { LoadReport } from '../../sandbox/reports';
 import { useProject } from '../../state/project-store';
@@ -21,12 +22,13 @@ export function runnablePipelines(project: Project): Pipeline[] {
 
 /** Every delivery that can be loaded, in load order. Samples take the place of generated rows. */
 export function plannedDeliveries(project: Project, generated: ReadonlySet<string>): Delivery[] {
-  return inLoadOrder(
+  const files = inLoadOrder(
     runnablePipelines(project).flatMap((pipeline) => {
       const samples = sampleDeliveries(project.files, pipeline.name);
       return samples.length === 0 && generated.has(pipeline.name) ? invented(pipeline) : samples;
     }),
   );
+  return withQueryRuns(project, useRun.getState().engine, files);
 }
 
 export function notLoaded(planned: readonly Delivery[], loads: readonly LoadReport[]): Delivery[] {

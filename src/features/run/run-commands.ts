@@ -29,5 +29,6 @@ export const runCommands: readonly Command[] = [
   running('load-next', 'Load the next sample delivery', ({ load }) =>
     load((waiting) => waiting.slice(0, 1)),
   ),
+  running('rebuild-vault', 'Rebuild from the persistent stage', ({ rebuild }) => rebuild()),
   running('empty-database', 'Empty the sample database', ({ emptyDatabase }) => emptyDatabase()),
 ];

@@ -3,12 +3,15 @@ import { groupBy } from '../../core/collections';
 import { DERIVED_KEY } from '../../core/derived/definitions';
 import { fileKind, MANIFEST_PATH, type ProjectFiles } from '../../core/project/paths';
 import type { Project } from '../../core/project/project';
+import { isPersistent } from '../../core/staging/persistent-stage';
+import { counted, listed } from '../../core/wording';
 import type { Delivery } from '../../sandbox/deliveries';
 import type { EngineName, QueryResult } from '../../sandbox/engine';
 import type { LoadReport, Watcher } from '../../sandbox/reports';
 import type { Added } from '../../sandbox/sandbox';
 import { type SandboxClient, startSandbox } from '../../sandbox/sandbox-client';
 import type { Refusal } from '../../sandbox/sandbox-worker';
+import { notify } from '../../state/dialogs';
 import { currentProject, useProjectStore } from '../../state/project-store';
 import { NO_RESULTS, useRun } from '../../state/run-store';
 import { notLoaded, plannedDeliveries } from './planned-deliveries';
@@ -162,6 +165,35 @@ export function loadAll(): Promise<void> {
 
 export function runChecks(): Promise<void> {
   return runJob(check);
+}
+
+/** Drops the vault, replays what is loaded, and says whether the history is the same. */
+export async function rebuild(): Promise<void> {
+  const { loads, isStale } = useRun.getState();
+  const kept = new Set(
+    currentProject()
+      .vault.pipelines.filter(isPersistent)
+      .map(({ name }) => name),
+  );
+  if (isStale || !loads.some(({ pipeline }) => kept.has(pipeline)))
+    return notify(
+      'Nothing is kept yet. Turn on “Persistent stage” for a source, and load its samples.',
+    );
+  await runJob(async (current) => {
+    const { replayed, reloaded, differing } = await current.client.call((service) =>
+      service.rebuild(watcher(current)),
+    );
+    await recount(current);
+    const others = reloaded > 0 ? `, and loaded ${reloaded} of the other sources again` : '';
+    const verdict =
+      differing.length > 0
+        ? `The history of ${listed(differing)} differs.`
+        : 'The history is the same.';
+    notify(
+      `Replayed ${counted(replayed, 'delivery', 'deliveries')} from the persistent stage${others}. ${verdict}`,
+      differing.length > 0 ? 'error' : 'info',
+    );
+  });
 }
 
 export type ConsoleAnswer = (QueryResult & { isCut: boolean }) | { error: string };

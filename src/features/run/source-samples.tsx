@@ -2,6 +2,7 @@ import { Check, Plus, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { groupBy } from '../../core/collections';
 import type { Pipeline } from '../../core/compiler/pipeline';
+import { sourceQueryOf } from '../../core/staging/source-query';
 import type { Delivery } from '../../sandbox/deliveries';
 import { useProject } from '../../state/project-store';
 import { useRun } from '../../state/run-store';
@@ -35,14 +36,17 @@ export function SourceSamples(): ReactNode {
                 <Step
                   key={delivery.file}
                   delivery={delivery}
+                  isQuery={sourceQueryOf(pipeline) !== undefined}
                   upToHere={all.slice(0, index + 1)}
                   isWaiting={waitingFiles.has(delivery.file)}
                 />
-              )) ?? <Generate pipeline={pipeline} />}
+              )) ??
+              (!sourceQueryOf(pipeline) && <Generate pipeline={pipeline} />)}
           </span>
           <IconButton
             icon={Plus}
             label={`Attach samples to ${pipeline.name}`}
+            disabled={sourceQueryOf(pipeline) !== undefined}
             onSelect={() => attachSamples(pipeline)}
           />
         </li>
@@ -77,9 +81,16 @@ interface StepProps {
   /** A source's deliveries load in order, so these go first. */
   readonly upToHere: readonly Delivery[];
   readonly isWaiting: boolean;
+  /** It reads what the files before it have loaded, so they go first too. */
+  readonly isQuery: boolean;
 }
 
-function Step({ delivery: { pipeline, name, file }, upToHere, isWaiting }: StepProps): ReactNode {
+function Step({
+  delivery: { pipeline, name, file },
+  upToHere,
+  isWaiting,
+  isQuery,
+}: StepProps): ReactNode {
   const hasFailed = useRun((run) => run.failure?.file === file && !run.isStale);
   const isSample = useProject(({ files }) => files.has(file));
   const state = hasFailed ? 'failed' : isWaiting ? 'waiting' : 'loaded';
@@ -88,14 +99,18 @@ function Step({ delivery: { pipeline, name, file }, upToHere, isWaiting }: StepP
       label: upToHere.length > 1 ? `Load up to ${name}` : `Load ${name}`,
       disabled: !isWaiting || useRun.getState().progress !== undefined,
       onSelect: () =>
-        load((waiting) => waiting.filter((each) => upToHere.some((d) => d.file === each.file))),
+        load((waiting) =>
+          isQuery
+            ? waiting.slice(0, waiting.findIndex((each) => each.file === file) + 1)
+            : waiting.filter((each) => upToHere.some((d) => d.file === each.file)),
+        ),
     },
     isSample
       ? { label: `Remove ${name}`, onSelect: () => removeSample(file) }
       : { label: 'Remove the generated rows', onSelect: () => setGenerated([pipeline], false) },
   ];
   return (
-    <Menu groups={() => [items()]}>
+    <Menu groups={() => [items().slice(0, isQuery ? 1 : 2)]}>
       <button
         type="button"
         className={`run-step ${state}`}

@@ -1,4 +1,4 @@
-import { Plus, Search, Table2, Upload, WandSparkles } from 'lucide-react';
+import { DatabaseSearch, Plus, Search, Table2, Upload, WandSparkles } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { menuItem, runCommand } from '../../state/commands';
 import { useProject } from '../../state/project-store';
@@ -16,6 +16,7 @@ export function SourcesPanel(): ReactNode {
         <h2 className="spacer">Sources</h2>
         <IconButton icon={WandSparkles} {...menuItem('propose-model')} />
         <IconButton icon={Upload} {...menuItem('import-files')} />
+        <IconButton icon={DatabaseSearch} {...menuItem('new-query')} />
         <IconButton icon={Plus} {...menuItem('new-source')} />
       </header>
       {count === 0 ? (

@@ -1,9 +1,10 @@
 // biome-ignore-all lint/a11y/useKeyWithClickEvents: the tree handles the keys for its items
 // biome-ignore-all lint/a11y/useFocusableInteractive: the tree holds the focus for its items
-import { ChevronDown, ChevronRight } from 'lucide-react';
+import { ChevronDown, ChevronRight, DatabaseSearch, SquareFunction } from 'lucide-react';
 import type { ComponentProps, MouseEvent, ReactNode } from 'react';
 import type { Field } from '../../core/compiler/outline';
 import { isError } from '../../core/problem';
+import { sourceQueryOf } from '../../core/staging/source-query';
 import { clickField, dragFields, fieldStatus } from '../../state/field-selection';
 import { problemsByFile } from '../../state/problems';
 import { useProject } from '../../state/project-store';
@@ -48,6 +49,9 @@ export function SourceItem({
       <span className="truncated spacer" title={file}>
         {sourceName(document)}
       </span>
+      {drawn && sourceQueryOf(drawn) && (
+        <DatabaseSearch className="muted" aria-label="Is a query" />
+      )}
       {hasError && <TONE_ICONS.error color="var(--danger)" aria-label="Has errors" />}
       <span
         className="tree-count"
@@ -93,6 +97,7 @@ export function FieldItem({
       <span className="truncated spacer" title={field.comment ?? field.name}>
         {field.name}
       </span>
+      {field.hardRule && <SquareFunction className="muted" aria-label="Has a hard rule" />}
       <span className="tree-type truncated">
         {field.constant === undefined ? field.type.toLowerCase() : 'constant'}
       </span>
