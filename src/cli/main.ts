@@ -128,6 +128,21 @@ program
   );
 
 program
+  .command('erase')
+  .description('print the script that erases the personal values of one business key')
+  .argument('<PROJECT>', PROJECT_HELP)
+  .requiredOption('--hub <HUB>', 'the hub of the person, as name or schema.name')
+  .requiredOption(
+    '--key <VALUE>',
+    'the business key; repeat it for each part, in hashing order',
+    (value, earlier: string[] = []) => [...earlier, value],
+  )
+  .addOption(choice('--dialect <D>', 'the database', DIALECT_NAMES).makeOptionMandatory())
+  .addOption(placeholderOption())
+  .addHelpText('after', example('erase my-vault --hub customer_hub --key C001 --dialect postgres'))
+  .action(async (folder, options) => (await import('./erase-command')).erase(folder, options));
+
+program
   .command('import')
   .description('make a pipeline for each source table, or bring the existing ones up to date')
   .argument('<FILE...>', 'SQL DDL, a catalogue result, CSV, Excel, JSON, Parquet, or a folder')

@@ -1,4 +1,5 @@
 import { expose } from 'comlink';
+import type { ErasureRequest } from '../core/privacy/erasure-script';
 import { InputError } from '../core/problem';
 import type { ProjectFiles } from '../core/project/paths';
 import { openProject } from '../core/project/project';
@@ -51,6 +52,7 @@ const service = {
   check: (watch: Watcher) => inTurn((open) => open.check(watch)),
   rebuild: (watch: Watcher) => inTurn((open) => open.rebuild(watch)),
   describe: (query: string) => inTurn((open) => open.describe(query)),
+  erase: (request: ErasureRequest) => inTurn((open) => open.erase(request)),
   metrics: () => inTurn((open) => open.metrics()),
   query: (text: string) => inTurn((open) => open.query(text)),
   openTable: (id: string, filter: string) => inTurn((open) => open.browser.open(id, filter)),

@@ -1,6 +1,7 @@
 import type { Table } from '../core/compiler/outline';
 import { hasLandingTable, sourceTable } from '../core/generate/names';
 import { ddlScript } from '../core/generate/scripts';
+import type { ErasureRequest } from '../core/privacy/erasure-script';
 import { InputError } from '../core/problem';
 import type { Project } from '../core/project/project';
 import type { CsvFile } from '../core/sources/csv-rows';
@@ -19,6 +20,7 @@ import { Database } from './database';
 import { type Delivery, nextLoadTime, timestampText } from './deliveries';
 import { countDerived, refreshDerived } from './derived-rows';
 import type { Engine, QueryResult, Row } from './engine';
+import { eraseSamples } from './erase-samples';
 import { explainHash } from './explain-hash';
 import { holdBackSets } from './held-back-rows';
 import { columnDefinitions, keepDelivery, type Load, SANDBOX_SCHEMA } from './kept-delivery';
@@ -227,6 +229,10 @@ export class Sandbox {
       rows: rows.slice(0, MOST_CONSOLE_ROWS),
       isCut: rows.length > MOST_CONSOLE_ROWS,
     };
+  }
+
+  erase(request: ErasureRequest): Promise<void> {
+    return eraseSamples(this.database, this.loads, request);
   }
 
   metrics(): Promise<Metrics> {

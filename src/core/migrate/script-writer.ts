@@ -6,8 +6,9 @@ import { fingerprinted, idOf } from '../generate/names';
 import type { Assignment } from '../generate/technical-columns';
 import { fileKind } from '../project/paths';
 import { withPhysicalOptions } from '../project/physical-options';
-import { list, type Name, name, type Sql, sql } from '../sql/fragment';
-import { commandsOf, whereClause } from '../sql/printer';
+import { type Name, type Sql, sql } from '../sql/fragment';
+import { commandsOf } from '../sql/printer';
+import { setColumns } from '../sql/set-columns';
 import type { CreateTable, Statement, Update } from '../sql/statement';
 import { ALTERATIONS, type Alterations, type StoredColumn } from './alterations';
 import type { Comparison } from './compare-projects';
@@ -98,10 +99,8 @@ export class ScriptWriter {
 
   /** Sets columns from the row's own values. */
   set(action: string, table: Name, values: readonly Assignment[], ...where: readonly Sql[]): void {
-    const assignments = values.map(([column, value]) => sql`${name(column)} = ${value}`);
-    const conditions = whereClause(where.length > 0 ? where : [sql`1 = 1`]);
-    const code = sql`UPDATE ${table}\nSET\n  ${list(assignments, ',\n')}\n${conditions}`;
-    this.command('rewrite', action, this.dialect.limits.isInsertOnly ? undefined : [code]);
+    const { code } = setColumns(table, values, where.length > 0 ? where : [sql`1 = 1`]);
+    this.command('rewrite', action, this.dialect.limits.isInsertOnly ? undefined : code);
   }
 
   update(action: string, update: Omit<Update, 'kind'>): void {
