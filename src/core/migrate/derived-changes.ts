@@ -26,7 +26,9 @@ export function derivedChanges(
     const { usable } = checkedTables(project, dialect.name);
     return new Map(usable.map((table) => [table.id, { table, code: codeOf(table) }]));
   });
-  const changed = tables.filter(({ changes }) => changes.length > 0);
+  const changed = tables.filter(({ changes }) =>
+    changes.some(({ isCommentOnly }) => !isCommentOnly),
+  );
   const altered = new Set(changed.map(({ after }) => after.id));
   const restarted = new Set(
     changed.filter(({ changes }) => changes.some(breaksHistory)).map(({ after }) => after.id),

@@ -20,6 +20,7 @@ import { carryTable } from './carry-table';
 import { breaksHistory, IMPACT_LABELS } from './change';
 import type { Comparison } from './compare-projects';
 import { canCopy, copyDelivery, copyTable } from './copy-rows';
+import { createDerived, dropDerived } from './derived-changes';
 import { progressOf } from './feed-progress';
 import { followDdl, viewIds } from './follow-ddl';
 import { keptTable, moveTables } from './move-tables';
@@ -71,7 +72,7 @@ function renameInLog(writer: ScriptWriter, column: string, names: readonly Both<
 
 function writeSteps(
   writer: ScriptWriter,
-  { tables, numbered, sources, pipelines }: Comparison,
+  { tables, numbered, sources, pipelines, derived }: Comparison,
 ): void {
   const carried = tables.filter(({ changes }) => !changes.some(breaksHistory));
   const landed = sources.filter(keepsLanding);
@@ -100,7 +101,11 @@ function writeSteps(
     const placed = new Set(places.map((place) => idOf(place[side])));
     return owned[side].filter((table) => !placed.has(idOf(table)));
   };
-  const wanted = new Set([...owned.after.map(idOf), ...vault.after.flatMap(viewIds)]);
+  const wanted = new Set([
+    ...owned.after.map(idOf),
+    ...vault.after.flatMap(viewIds),
+    ...derived.after.map(({ id }) => id),
+  ]);
   const crowded = new Set(
     vault.before.filter((table) => viewIds(table).some((id) => wanted.has(id))).map(({ id }) => id),
   );
@@ -163,7 +168,9 @@ export function migrationScript(comparison: Comparison, options: MigrationOption
   if (lost.length > 0 && !options.successors) return { refusals: lost, needsSuccessors: true };
 
   const writer = new ScriptWriter(comparison);
+  dropDerived(writer, comparison);
   writeSteps(writer, comparison);
+  createDerived(writer, comparison);
   if (writer.refusals.length > 0) return { refusals: writer.refusals, needsSuccessors: false };
 
   const steps = writer.statements();
