@@ -31,6 +31,14 @@ test('changes since the baseline are marked, classed and scripted', async ({ app
   await expect(page.getByRole('region', { name: 'Migration script' })).toContainText(
     'RENAME TO order_line_lnk_old_',
   );
+
+  await app.header('order_line_lnk').hover();
+  await expect(async () => {
+    await page.mouse.wheel(0, 300);
+    await expect(page.getByRole('img', { name: /with \d+ changed tables/ })).toBeVisible({
+      timeout: 200,
+    });
+  }).toPass();
 });
 
 test('an exported version can be the baseline', async ({ app, page }) => {
