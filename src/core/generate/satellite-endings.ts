@@ -11,10 +11,10 @@ import {
 import { latestFacts } from './satellite-versions';
 
 /** The stored keys that a rule may find absent, as conditions on `latest`. */
-export function isActiveHere({ pipeline }: SatelliteContext): Sql[] {
+export function isActiveHere({ pipeline, dialect }: SatelliteContext): Sql[] {
   return [
     sql`latest.xvw_is_deleted = 0`,
-    sql`latest.xvw_record_source = ${text(pipeline.recordSource)}`,
+    sql`latest.xvw_record_source = ${text(pipeline.recordSource)}${dialect.byteOrder}`,
   ];
 }
 

@@ -77,7 +77,7 @@ export function copyTable(writer: ScriptWriter, table: ComparedTable, from: Name
       (old) => newNames.get(old) ?? old.name,
       dialect,
     );
-    queries.push({ name: 'versions', query: hashes([], sql`shaped`) });
+    queries.push({ name: 'versions', query: hashes(sql`shaped`) });
     values.set(hashColumn, sql`coalesce(versions.xvw_new_hash, ${emptyHash(after, dialect)})`);
     sameVersion.push(
       sql`versions.xvw_key = ${name('shaped', after.parent.keyColumn)}`,

@@ -3,11 +3,11 @@ import type { Dialect } from '../dialects/dialect';
 import { filledHash } from '../generate/conventions';
 import { contentDigest, contentRules, encodeDigest, hashLiteral } from '../generate/hash-sql';
 import { tableName } from '../generate/names';
-import { versionHash } from '../generate/satellite-rows';
+import { sameColumns, versionHash } from '../generate/satellite-rows';
 import { firstOfEach } from '../generate/table-load';
 import { isNoGhost, TechnicalColumns } from '../generate/technical-columns';
-import { cast, name, type Sql, sql } from '../sql/fragment';
-import { type Query, select } from '../sql/statement';
+import { cast, name, nested, type Sql, sql } from '../sql/fragment';
+import { join, type Query, select } from '../sql/statement';
 import type { ComparedTable } from './compare-projects';
 import type { Both } from './pairing';
 import type { ScriptWriter } from './script-writer';
@@ -30,7 +30,7 @@ export function versionHashes(
   { columns }: ComparedTable,
   placeOf: PlaceOf,
   dialect: Dialect,
-): { old: Sql; hashes(more: readonly Sql[], rows?: Sql): Query } {
+): { withOld: Query; hashes(rows?: Sql): Query } {
   const technical = new TechnicalColumns(after, dialect);
   const version = [
     name('stored', after.parent.keyColumn),
@@ -53,24 +53,31 @@ export function versionHashes(
   const stored = oldColumn && asItWas(oldColumn);
   const isDeleted = after.hasDeletionFlag && technical.isDeleted('stored');
   const withoutHash = isDeleted ? [sql`NOT (${isDeleted})`] : [];
-  return {
-    old: stored ?? hashOf(before, asItWas),
-    hashes: (more, rows = tableName(after)) =>
-      select({
-        columns: [
-          sql`${version[0]} AS xvw_key`,
-          sql`${version[1]} AS xvw_load_date`,
-          sql`${hashOf(after, (column) => name('stored', column.name))} AS xvw_new_hash`,
-          ...more,
-        ],
-        from: sql`${rows} AS stored`,
-        where: [
-          isNoGhost(version[0], after.parent, dialect),
-          ...(stored ? [sql`${stored} <> ${emptyHash(before, dialect)}`] : withoutHash),
-        ],
-        groupBy: [...version, ...(stored ? [stored] : [])],
-      }),
-  };
+  const versions = (hash: Sql, rows: Sql = tableName(after)): Query =>
+    select({
+      columns: [sql`${version[0]} AS xvw_key`, sql`${version[1]} AS xvw_load_date`, hash],
+      from: sql`${rows} AS stored`,
+      where: [
+        isNoGhost(version[0], after.parent, dialect),
+        ...(stored ? [sql`${stored} <> ${emptyHash(before, dialect)}`] : withoutHash),
+      ],
+      groupBy: [...version, ...(stored ? [stored] : [])],
+    });
+  const hashes = (rows?: Sql): Query =>
+    versions(sql`${hashOf(after, (column) => name('stored', column.name))} AS xvw_new_hash`, rows);
+  // SQL Server takes no two aggregates with different orders in one query.
+  const earlier = versions(sql`${stored ?? hashOf(before, asItWas)} AS xvw_old_hash`);
+  const withOld = select({
+    columns: [sql`later.*`, sql`earlier.xvw_old_hash`],
+    from: sql`${nested(hashes())} AS later`,
+    joins: [
+      join(
+        sql`${nested(earlier)} AS earlier`,
+        ...sameColumns('earlier', 'later', ['xvw_key', 'xvw_load_date']),
+      ),
+    ],
+  });
+  return { withOld, hashes };
 }
 
 function rehashSatellite(
@@ -81,14 +88,14 @@ function rehashSatellite(
 ): void {
   const { dialect } = writer;
   const { before, after } = satellites;
-  const { old, hashes } = versionHashes(satellites, compared, placeOf, dialect);
+  const { withOld, hashes } = versionHashes(satellites, compared, placeOf, dialect);
   // The feeds come first: their notes are found by the hashes that the satellite still has.
   for (const { after: progress } of compared.feeds) {
     writer.update(`update the hashes that ${progress.pipeline.name} has seen of ${after.id}`, {
       table: progress.table,
       source: firstOfEach(
         dialect,
-        hashes([sql`${old} AS xvw_old_hash`]),
+        withOld,
         [sql`xvw_key`, sql`xvw_old_hash`],
         [sql`xvw_load_date DESC`],
       ),
@@ -100,7 +107,7 @@ function rehashSatellite(
   if (!column) return;
   writer.update(`hash the stored versions of ${after.id} again`, {
     table: tableName(after),
-    source: hashes([]),
+    source: hashes(),
     set: [[column, sql`source.xvw_new_hash`]],
     where: [
       sql`${name('target', after.parent.keyColumn)} = source.xvw_key`,

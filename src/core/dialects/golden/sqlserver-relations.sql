@@ -752,7 +752,7 @@ FROM (
   SELECT latest.xvw_key
   FROM #xvw_notes_latest AS latest
   WHERE latest.xvw_is_deleted = 0
-    AND latest.xvw_record_source = N'feed'
+    AND latest.xvw_record_source = N'feed' COLLATE Latin1_General_100_BIN2_UTF8
     AND EXISTS (
       SELECT 1
       FROM (
