@@ -1,5 +1,6 @@
 import { hashedColumns } from '../core/compiler/columns';
 import type { DataColumn, Hub, Link, Reference, Satellite, Table } from '../core/compiler/outline';
+import { inUtc, loadDateInUtc } from '../core/derived/spans';
 import type { Dialect } from '../core/dialects/dialect';
 import { conventionsOf, typeOf } from '../core/generate/conventions';
 import { hashLiteral } from '../core/generate/hash-sql';
@@ -36,15 +37,8 @@ export function isGhost(table: Table, dialect: Dialect, alias = 't'): Sql {
   return sql`(${keyOf(table, alias)} IN (${list(ghosts)}))`;
 }
 
-/** A timestamp column in UTC, whether or not its type has a zone. */
-function inUtc(column: Sql, type: string, dialect: Dialect): Sql {
-  const parsed = typeOf(type);
-  return parsed.kind === 'timestamp' && parsed.isZoned ? dialect.toUtc(column) : column;
-}
-
-export function loadDateOf({ profile: { settings } }: Table, dialect: Dialect, alias = 't'): Sql {
-  const column = name(alias, settings.load_date_column_name);
-  return inUtc(column, settings.load_date_column_type, dialect);
+export function loadDateOf(table: Table, dialect: Dialect, alias = 't'): Sql {
+  return loadDateInUtc(table, alias, dialect);
 }
 
 export function endDateOf(

@@ -13,7 +13,7 @@ import { goTo } from './canvas-scene';
 import { creationKey } from './gestures';
 import { currentProject } from './project-store';
 import { selectedTables } from './selection';
-import { useView } from './view-store';
+import { selectTable, useView } from './view-store';
 
 /** That of another table, or else daily from the day on which the Run panel's loads begin. */
 export function usualSnapshots(project: Project): Snapshots {
@@ -28,7 +28,7 @@ export function usualSnapshots(project: Project): Snapshots {
 export function createDerived(label: string, definition: Definition): string | undefined {
   const id = tableId(definition.schema, definition.name);
   if (!applyEdit(label, addDerived(definition), { joinKey: creationKey(id) })) return undefined;
-  goTo(id);
+  selectTable(id);
   return id;
 }
 
@@ -40,6 +40,13 @@ useView.subscribe(({ selection, mode }) => {
   if (anchor && (mode !== 'model' || selectedTables(selection).join() !== anchor))
     usePath.setState({ anchor: undefined });
 });
+
+/** The view stays put while a path is picked, and goes to the bridge afterwards. */
+export function endPath(): void {
+  const { anchor } = usePath.getState();
+  usePath.setState({ anchor: undefined });
+  if (anchor && derivedTables(currentProject()).tables.has(anchor)) goTo(anchor);
+}
 
 /** The ways in which the path can go on. Straight back is none. */
 export function nextCrossings(project: Project, anchor: string): Crossing[] {

@@ -1,9 +1,9 @@
-import { unique } from '../collections';
 import type { Dialect } from '../dialects/dialect';
 import { typeOf } from '../generate/conventions';
+import { createSchemas } from '../generate/ddl-statements';
 import { shortened } from '../generate/names';
 import { comparableType } from '../generate/table-ddl';
-import { name, onlyIf } from '../sql/fragment';
+import { onlyIf } from '../sql/fragment';
 import type { Statement } from '../sql/statement';
 import { TIMESTAMP } from '../sql/type-fit';
 import { type DerivedTable, derivedName, isRefreshed, kindLabel, SNAPSHOT } from './derived-table';
@@ -50,7 +50,9 @@ export function derivedTableDdl(table: DerivedTable, dialect: Dialect): Statemen
 
 /** For tables without problems, each after those that it reads. */
 export function derivedDdl(tables: readonly DerivedTable[], dialect: Dialect): Statement[] {
-  const schemas = unique(tables.map(({ schema }) => schema));
-  const code = schemas.flatMap((schema) => dialect.forms.createSchema(name(schema)));
-  return [{ kind: 'command', code }, ...tables.flatMap((each) => derivedTableDdl(each, dialect))];
+  const schemas = tables.map(({ schema }) => schema);
+  return [
+    createSchemas(schemas, dialect),
+    ...tables.flatMap((each) => derivedTableDdl(each, dialect)),
+  ];
 }

@@ -26,7 +26,8 @@ import {
 import { counterColumn, isCounter } from '../staging/counters';
 import type { Effectivity } from './derived-table';
 
-function inUtc(value: Sql, declared: string, dialect: Dialect): Sql {
+/** A timestamp column in UTC, whether or not its type has a zone. */
+export function inUtc(value: Sql, declared: string, dialect: Dialect): Sql {
   const type = typeOf(declared);
   return type.kind === 'timestamp' && type.isZoned ? dialect.toUtc(value) : value;
 }

@@ -21,7 +21,7 @@ import { tableDdl } from './table-ddl';
 
 const ORDER = ['hub', 'lnk', 'sat', 'ref'];
 
-function createSchemas(schemas: readonly string[], dialect: Dialect): Statement {
+export function createSchemas(schemas: readonly string[], dialect: Dialect): Statement {
   const names = unique(schemas.map((schema) => schema.toLowerCase())).sort(byCodePoint);
   return {
     kind: 'command',

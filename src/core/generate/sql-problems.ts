@@ -30,17 +30,6 @@ import {
 } from './names';
 import { profileProblems, SqlChecks } from './table-checks';
 
-function perDialect<K extends object, V>(
-  compute: (key: K, dialect: DialectName) => V,
-): (key: K, dialect: DialectName) => V {
-  const resultsOf = memoize((_: K) => new Map<DialectName, V>());
-  return (key, dialect) => {
-    const result = resultsOf(key).get(dialect) ?? compute(key, dialect);
-    resultsOf(key).set(dialect, result);
-    return result;
-  };
-}
-
 /** Why no SQL can be written for a document that compiles. All of them are errors. */
 export const sqlProblems: (pipeline: Pipeline, dialect: DialectName) => readonly Problem[] =
   perDialect((pipeline, dialect) => {

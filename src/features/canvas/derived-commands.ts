@@ -4,8 +4,15 @@ import type { Bridge } from '../../core/derived/derived-table';
 import { derivedTables } from '../../core/derived/derived-tables';
 import { suggestDimension, suggestFact, suggestPit } from '../../core/derived/suggestions';
 import type { Project } from '../../core/project/project';
+import { goTo } from '../../state/canvas-scene';
 import type { Command } from '../../state/commands';
-import { createDerived, nextCrossings, usePath, usualSnapshots } from '../../state/derived-actions';
+import {
+  createDerived,
+  endPath,
+  nextCrossings,
+  usePath,
+  usualSnapshots,
+} from '../../state/derived-actions';
 import { currentProject } from '../../state/project-store';
 import { selectedTables } from '../../state/selection';
 import { selectTable, useView } from '../../state/view-store';
@@ -36,7 +43,9 @@ function adding<T>(
     run() {
       const chosen = subject();
       const renaming = chosen && createDerived(label, suggest(currentProject(), chosen));
-      if (renaming) useView.setState({ renaming });
+      if (!renaming) return;
+      goTo(renaming);
+      useView.setState({ renaming });
     },
   };
 }
@@ -47,7 +56,7 @@ function picking(id: string, label: string, subject: () => { id: string } | unde
     id,
     label,
     group: 'Model',
-    keys: ['P'],
+    keys: ['J'],
     when: () => nextCrossings(currentProject(), anchor()).length > 0,
     // The second press is the keyboard's way to the next step.
     run() {
@@ -81,6 +90,6 @@ export const derivedCommands: readonly Command[] = [
     group: 'Model',
     keys: ['Escape'],
     when: () => usePath.getState().anchor !== undefined,
-    run: () => usePath.setState({ anchor: undefined }),
+    run: endPath,
   },
 ];

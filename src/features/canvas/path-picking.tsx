@@ -2,7 +2,7 @@ import { Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { derivedTables } from '../../core/derived/derived-tables';
 import type { Crossing } from '../../core/derived/suggestions';
-import { cross, nextCrossings, usePath } from '../../state/derived-actions';
+import { cross, endPath, nextCrossings, usePath } from '../../state/derived-actions';
 import { showDialog } from '../../state/dialogs';
 import { useProject } from '../../state/project-store';
 import { Button } from '../../ui/button';
@@ -84,7 +84,7 @@ export function PathStatus({ anchor }: { anchor: string }): ReactNode {
           Choose from a list
         </Button>
       )}
-      <Button tone="quiet" onClick={() => usePath.setState({ anchor: undefined })}>
+      <Button tone="quiet" onClick={endPath}>
         {reached ? 'Done' : 'Cancel'}
       </Button>
     </div>
