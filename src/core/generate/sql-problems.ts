@@ -4,6 +4,7 @@ import type { Field, Table } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
+import { perDialect } from '../dialects/per-dialect';
 import { isJsonObject, type JsonPath, valueAt } from '../json/json-value';
 import type { Vault } from '../model/vault';
 import { type Problem, Report } from '../problem';
