@@ -33,7 +33,7 @@ const PROJECT_MENU = [
 
 const EXPORT_MENU = [
   ['export-project', 'export-with-samples'],
-  ['export-sql', 'show-load-order', 'export-dvpd', 'export-dvpi'],
+  ['export-sql', 'show-load-order', 'erase', 'export-dvpd', 'export-dvpi'],
   ['show-documentation', 'export-documentation'],
   ['export-svg', 'export-png'],
 ];

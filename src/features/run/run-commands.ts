@@ -1,4 +1,5 @@
 import type { Command } from '../../state/commands';
+import { showDialog } from '../../state/dialogs';
 import { currentProject } from '../../state/project-store';
 import { useRun } from '../../state/run-store';
 import { showTab } from '../../state/view-store';
@@ -31,4 +32,11 @@ export const runCommands: readonly Command[] = [
   ),
   running('rebuild-vault', 'Rebuild from the persistent stage', ({ rebuild }) => rebuild()),
   running('empty-database', 'Empty the sample database', ({ emptyDatabase }) => emptyDatabase()),
+  {
+    id: 'erase',
+    label: 'Erase a person',
+    group: 'Export',
+    when: () => currentProject().vault.pipelines.length > 0,
+    run: async () => showDialog((await import('./erase-dialog')).EraseDialog),
+  },
 ];

@@ -1,6 +1,7 @@
 import { proxy } from 'comlink';
 import { groupBy } from '../../core/collections';
 import { DERIVED_KEY } from '../../core/derived/definitions';
+import type { ErasureRequest } from '../../core/privacy/erasure-script';
 import { fileKind, MANIFEST_PATH, type ProjectFiles } from '../../core/project/paths';
 import type { Project } from '../../core/project/project';
 import { isPersistent } from '../../core/staging/persistent-stage';
@@ -194,6 +195,17 @@ export async function rebuild(): Promise<void> {
       differing.length > 0 ? 'error' : 'info',
     );
   });
+}
+
+/** Whether it was done. */
+export async function eraseSamples(request: ErasureRequest): Promise<boolean> {
+  let isDone = false;
+  await runJob(async (current) => {
+    await current.client.call((service) => service.erase(request));
+    useRun.setState({ checks: undefined });
+    isDone = true;
+  });
+  return isDone;
 }
 
 export type ConsoleAnswer = (QueryResult & { isCut: boolean }) | { error: string };

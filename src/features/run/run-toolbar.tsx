@@ -1,7 +1,17 @@
-import { CircleCheck, CircleX, History, Play, RotateCcw, Square, StepForward } from 'lucide-react';
+import {
+  CircleCheck,
+  CircleX,
+  Eraser,
+  History,
+  Play,
+  RotateCcw,
+  Square,
+  StepForward,
+} from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/wording';
 import { ENGINE_NAMES } from '../../sandbox/engine';
+import { runCommand } from '../../state/commands';
 import { type RunView, useRun } from '../../state/run-store';
 import { Button, Hint, IconButton } from '../../ui/button';
 import { type Option, Segmented, Select } from '../../ui/form';
@@ -51,6 +61,7 @@ export function RunToolbar(): ReactNode {
         aria-disabled={isBusy}
         onSelect={rebuild}
       />
+      <IconButton icon={Eraser} label="Erase a person" onSelect={() => runCommand('erase')} />
       <IconButton
         icon={RotateCcw}
         label="Empty the database"
