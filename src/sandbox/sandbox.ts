@@ -180,6 +180,7 @@ export class Sandbox {
     await this.createTables();
     for (const [at, load] of loads.entries()) {
       await watch(`Replaying ${load.name} of ${load.pipeline.name}`, at / loads.length);
+      if (sourceQueryOf(load.pipeline)) await this.refresh();
       await this.commit(load, isPersistent(load.pipeline) ? 'replay' : 'load');
     }
     await this.refresh();

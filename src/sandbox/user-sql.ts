@@ -2,6 +2,7 @@ import type { Pipeline } from '../core/compiler/pipeline';
 import { DIALECT_LABELS } from '../core/dialects/dialect-names';
 import { textFor } from '../core/dvpd/sql-texts';
 import { sourceColumns } from '../core/generate/names';
+import { readColumn } from '../core/generate/source-fields';
 import { InputError } from '../core/problem';
 import type { Project } from '../core/project/project';
 import type { SourceColumn } from '../core/sources/source-table';
@@ -63,7 +64,9 @@ export async function keepQueryResult(
 ): Promise<Pick<Load, 'rows' | 'misfits' | 'misfitCount'>> {
   const { name: dialect } = database.dialect;
   const columns = [
-    ...[...sourceColumns(pipeline).values()].map((column) => name(column)),
+    ...[...sourceColumns(pipeline).keys()].map((field) =>
+      readColumn(pipeline, field, database.dialect),
+    ),
     ...[HELD_BACK, AS_DELIVERED].map((column) => sql`CAST(NULL AS TEXT) AS ${column}`),
   ];
   await attempt(

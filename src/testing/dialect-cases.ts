@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { bridgeOf, dimensionOf, factOf, pitOf } from './derived-cases';
+import { counterPipeline, queryPipeline } from './staging-models';
 import {
   changeFeed,
   FEED_FIELDS,
@@ -211,6 +212,29 @@ export const INSERT_ONLY_CASES = {
     // On these days a snapshot is final at once, and so is the same where it cannot be taken again.
     dates: ['2023-12-31', '2024-01-31'],
     deliveries: ['a 1 A 1.5; b 1 A 2; c 2 B 4; d - - -', 'a 1 C 1.5; b 3 D 8'].map(rowsOf),
+  },
+  'a hard rule, a persistent stage, counters and a query': {
+    document: [
+      counterPipeline(
+        {
+          xvw_persistent_stage: true,
+          ...fullExtract('tally', { partitioning_fields: ['account'], xvw_max_deleted_share: 0.9 }),
+        },
+        "concat('A-', account) -- it's a prefix",
+      ),
+      queryPipeline(
+        [
+          'WITH sums AS (SELECT hk_booking, sum(counter) AS n FROM vault.tally GROUP BY hk_booking)',
+          "SELECT b.hk_account, CASE WHEN sum(n) > 1 THEN 'many' ELSE 'one' END AS loud",
+          'FROM sums JOIN vault.booking AS b ON b.hk_booking = sums.hk_booking',
+          'WHERE n > 0 GROUP BY b.hk_account',
+        ],
+        'shout',
+        {},
+        'account',
+      ),
+    ],
+    deliveries: ['a 5; a 5.00; b -; c 1', 'a 5; b 7; b x'].map(rowsOf),
   },
   'compare criteria, under awkward names': {
     document: pipelineOf(

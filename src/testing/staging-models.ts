@@ -10,10 +10,10 @@ export const ruled = (type, rule, more = {}) => ({
 export const computed = (type, rule) => ruled(type, rule, { xvw_is_computed: true });
 
 /** Bookings of an amount on an account, counted in `tally`. The text must fit the link's number. */
-export function counterPipeline(more = {}) {
+export function counterPipeline(more = {}, rule = undefined) {
   return pipelineOf(
     {
-      account: ['VARCHAR(10)', 'account'],
+      account: [ruled('VARCHAR(10)', rule), 'account'],
       amount: ['VARCHAR(10)', { table_name: 'booking', column_type: 'DECIMAL(8,2)' }],
       counter: [{ field_type: 'INTEGER', field_value: '1' }, 'tally'],
     },
@@ -30,14 +30,14 @@ export function counterPipeline(more = {}) {
   );
 }
 
-/** A computed satellite on the hub `item`, under its stored key. */
-export function queryPipeline(query, name = 'shout', more = {}) {
+/** A computed satellite on a hub, under its stored key. */
+export function queryPipeline(query, name = 'shout', more = {}, hub = 'item') {
   return pipelineOf(
     {
-      hk_item: ['CHAR(32)', { table_name: 'item', use_as_key_hash: true }],
+      [`hk_${hub}`]: ['CHAR(32)', { table_name: hub, use_as_key_hash: true }],
       loud: ['VARCHAR(10)', name],
     },
-    [hubOf('item', { is_only_structural_element: true }), satelliteOf(name, 'item')],
+    [hubOf(hub, { is_only_structural_element: true }), satelliteOf(name, hub)],
     { pipeline_name: name, data_extraction: { xvw_query: query }, ...more },
   );
 }

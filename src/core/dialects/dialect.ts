@@ -124,6 +124,8 @@ export interface Dialect extends Expressions {
     readonly orderedTextLength?: number;
     /** Whether its dates go past the years 1 to 9999. */
     readonly hasFarDates: boolean;
+    /** Whether WITH can only start a statement. */
+    readonly hasNoNestedWith?: boolean;
     readonly isInsertOnly?: boolean;
   };
   /** Whether joins use indexes and several cores, where windows and work tables use neither. */

@@ -51,6 +51,23 @@ describe.each(['snowflake', 'sqlserver'])('the SQL for %s', (dialect) => {
     ).toMatchFileSnapshot(`golden/${dialect}-derived.sql`);
   });
 
+  it('is as reviewed: staging', async () => {
+    const [ddl, load, query, listing, replay] = scriptsOf(
+      CASES['a hard rule, a persistent stage, counters and a query'],
+      dialect,
+    );
+    const between = (script, from, to) =>
+      script.slice(script.indexOf(from), script.indexOf(to, script.indexOf(from)));
+    const parts = [
+      between(ddl, '-- Lists the kept', '-- Hub'),
+      load,
+      between(query, '-- Run the source query', '-- Stage the'),
+      listing,
+      between(replay, '-- Take the load date', '-- Stage the'),
+    ];
+    await expect(parts.join('\n')).toMatchFileSnapshot(`golden/${dialect}-staging.sql`);
+  });
+
   it('is as reviewed: migration', async () => {
     const model = (colour, more, satellite) =>
       projectOf(itemPipeline({ colour, ...more }, satellite));

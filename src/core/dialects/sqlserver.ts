@@ -161,6 +161,7 @@ export const sqlserver: Dialect = {
     },
     orderedTextLength: ORDERED_TEXT_LENGTH,
     hasFarDates: false,
+    hasNoNestedWith: true,
   },
   physicalOptions: ['filegroup', 'compression'],
   syntax: {

@@ -11,6 +11,7 @@ import { type Problem, Report } from '../problem';
 import { parseDataType } from '../sql/data-type';
 import { onlyIf } from '../sql/fragment';
 import { spells } from '../sql/type-fit';
+import { isCounter } from '../staging/counters';
 import { isPersistent, persistentTable } from '../staging/persistent-stage';
 import { sourceQueryOf } from '../staging/source-query';
 import { checkStaging } from '../staging/staging-checks';
@@ -122,6 +123,16 @@ const namesClaimed: (pipeline: Pipeline) => Claim[] = memoize((pipeline) => {
       place: pipeline.stages[0]?.path ?? ['stage_properties'],
       isShared: false,
     },
+    // Two sources would each take back the other's rows.
+    ...pipeline.tables
+      .filter(isCounter)
+      .map(({ id, path }) => ({
+        id: `${id} (counter)`,
+        pipeline,
+        role: 'the balance',
+        place: [...path, 'table_name'],
+        isShared: false,
+      })),
     ...pipeline.tables.filter(hasViews).flatMap((table) =>
       [currentView(table), historyView(table)].map((view) => ({
         id: idOf(view),

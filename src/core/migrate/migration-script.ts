@@ -15,6 +15,7 @@ import { KEY_NUMBER, numberedTables, sequenceKeyType } from '../generate/sequenc
 import { caseOf, list, type Name, name, sql, text } from '../sql/fragment';
 import { printScript } from '../sql/printer';
 import type { Statement } from '../sql/statement';
+import { DELIVERIES_TABLE, isPersistent, persistentTable } from '../staging/persistent-stage';
 import { carryComments } from './carry-comments';
 import { carryTable } from './carry-table';
 import { breaksHistory, IMPACT_LABELS } from './change';
@@ -28,6 +29,7 @@ import { type Both, both, differs } from './pairing';
 import { reshapeTable, widenColumn } from './reshape-table';
 import { ScriptWriter } from './script-writer';
 import { keepsLanding, replacesLanding, type SourcePair } from './source-changes';
+import { persistentTables, reshapePersistentStage, staysPersistent } from './staging-changes';
 
 export interface MigrationOptions {
   /** Lets a table whose rows cannot be carried over begin anew, beside the old one. */
@@ -50,18 +52,24 @@ function modelTables(pipelines: readonly Pipeline[]): Name[] {
     ...pipelines.filter(hasLandingTable).map(sourceTable),
     ...pipelines.flatMap(progressOf).map(({ table }) => table),
     ...numberedTables(pipelines).map(keyTable),
+    ...persistentTables(pipelines),
   ];
 }
 
 /** A load checks its date against the last one that the log has under its name. */
-function renameInLog(writer: ScriptWriter, column: string, names: readonly Both<string>[]): void {
+function renameInLog(
+  writer: ScriptWriter,
+  column: string,
+  names: readonly Both<string>[],
+  logs = [LOADS_TABLE, REJECTS_TABLE],
+): void {
   const renamed = names.filter(({ before, after }) => before !== after);
   if (renamed.length === 0) return;
   const newName = caseOf(
     renamed.map(({ before, after }) => [sql`${name(column)} = ${text(before)}`, text(after)]),
   );
   const isRenamed = sql`${name(column)} IN (${list(renamed.map(({ before }) => text(before)))})`;
-  for (const log of [LOADS_TABLE, REJECTS_TABLE])
+  for (const log of logs)
     writer.set(
       `carry the new names into ${idOf(log)}.${column}`,
       log,
@@ -89,7 +97,11 @@ function writeSteps(
     carried.filter((table) => canCopy(table) && !writer.allows(() => carryTable(writer, table))),
   );
   const inPlace = carried.filter((table) => !copied.has(table));
+  const persistent = sources.filter(staysPersistent);
+  const keepsDeliveries = pipelines.before.some(isPersistent) && pipelines.after.some(isPersistent);
   const places = [
+    ...persistent.map((source) => both(source, persistentTable)),
+    ...(keepsDeliveries ? [{ before: DELIVERIES_TABLE, after: DELIVERIES_TABLE }] : []),
     ...inPlace.map((table) => both(table, tableName)),
     ...carried.flatMap(({ feeds }) => feeds.map((feed) => both(feed, ({ table }) => table))),
     ...widened.map((source) => both(source, sourceTable)),
@@ -133,6 +145,13 @@ function writeSteps(
   for (const table of inPlace) carryTable(writer, table);
   for (const table of copied) copyTable(writer, table, placeOf(tableName(table.before)));
   for (const source of widened) reshapeLanding(source);
+  for (const source of persistent) reshapePersistentStage(writer, source);
+  renameInLog(
+    writer,
+    'pipeline',
+    persistent.map((source) => both(source, (each) => each.name)),
+    [DELIVERIES_TABLE],
+  );
   for (const table of inPlace) carryComments(writer, tableName(table.after), table.columns, table);
   for (const { after, columns } of widened) carryComments(writer, sourceTable(after), columns);
   for (const source of replaced) copyDelivery(writer, source, placeOf(sourceTable(source.before)));

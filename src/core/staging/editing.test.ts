@@ -210,6 +210,14 @@ describe('a source query', () => {
     expect(loadablePipelines(circle, 'postgres').map(({ name }) => name)).toEqual(['feed']);
   });
 
+  test('is refused for SQL Server where its WITH cannot be moved to the front', () => {
+    const project = withQuery('WITH c (hk_item, loud) AS (SELECT 1, 2) SELECT * FROM c');
+    expect(messages(project, 'postgres')).toEqual([]);
+    expect(messages(project, 'sqlserver')).toEqual([
+      expect.stringContaining('WITH only at the start'),
+    ]);
+  });
+
   test('has the placeholders in its schema names filled in', () => {
     const project = withPlaceholders(withQuery(`SELECT hk_item, loud FROM "$${'{env}'}_crm".t`), {
       env: 'dev',
@@ -269,6 +277,11 @@ describe('a source query', () => {
       ),
     ).toEqual(['k CHAR(32) 1', 'score BIGINT 1', 'rank INTEGER 0']);
   });
+});
+
+test('two sources cannot share a counter satellite', () => {
+  const project = projectOf([counterPipeline(), counterPipeline({ pipeline_name: 'other' })]);
+  expect(messages(project)[0]).toContain('both the balance here and the balance of other');
 });
 
 test('one edit moves the measures into a link’s key, and counts its rows within the partition', () => {

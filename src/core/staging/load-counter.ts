@@ -14,12 +14,12 @@ import {
   workTable,
 } from '../generate/table-load';
 import { ghostKey, isNoGhost } from '../generate/technical-columns';
-import { anyOf, cast, name, nested, onlyIf, sql, text } from '../sql/fragment';
+import { anyOf, cast, name, nested, onlyIf, sql } from '../sql/fragment';
 import { commented, exists, insert, select, unionAll } from '../sql/statement';
 
 /** Books, for each key, the difference between its delivered rows and the sum of its counters. */
 export function loadCounter(context: SatelliteContext, counter: DataColumn): TableLoad {
-  const { table, pipeline, dialect, technical, rules } = context;
+  const { table, dialect, technical, rules } = context;
   const { parent } = table;
   const key = name('stored', parent.keyColumn);
   const from = sql`${tableName(table)} AS stored`;
@@ -41,10 +41,7 @@ export function loadCounter(context: SatelliteContext, counter: DataColumn): Tab
       sql`${name('stored', counter.name)} AS xvw_booked`,
     ],
     from,
-    where: [
-      isNoGhost(key, parent, dialect),
-      sql`${name('stored', technical.recordSource)} = ${text(pipeline.recordSource)}`,
-    ],
+    where: [isNoGhost(key, parent, dialect)],
   });
   const balances = select({
     columns: [

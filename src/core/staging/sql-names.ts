@@ -83,7 +83,12 @@ export function sqlNames(text: string, variant: SqlVariant): SqlNames {
       /^(FROM|JOIN|,|\(|LATERAL)$/.test(lead) &&
       tokens[at - 2]?.key !== 'DISTINCT';
     places[depth] = { clause, scope };
-    if (key === '(') places[depth + 1] = { clause: isTablePlace ? 'FROM' : undefined, scope };
+    // In `WITH t (a, b)` and `AS t (a, b)`, the parentheses give names as a WITH does.
+    const givesNames =
+      isName(before) &&
+      (clause === 'WITH' || (clause === 'FROM' && /^(AS|\))$/.test(tokens[at - 2]?.key ?? '')));
+    const inner = givesNames ? 'WITH' : undefined;
+    if (key === '(') places[depth + 1] = { clause: isTablePlace ? 'FROM' : inner, scope };
     if (isTablePlace && key === 'SELECT') openScopes.add(outer.scope);
     const startsEntry = clause === 'SELECT' && /^(SELECT|DISTINCT|ALL|,)$/.test(lead);
     if (!isName(first) && !(key === '*' && startsEntry)) continue;

@@ -10,7 +10,7 @@ import type { SqlChecks } from '../generate/table-checks';
 import { type JsonPath, valueAt } from '../json/json-value';
 import type { Report } from '../problem';
 import { parseDataType } from '../sql/data-type';
-import { type SqlForm, sqlFault } from '../sql/user-sql';
+import { type SqlForm, sqlFault, userSql } from '../sql/user-sql';
 import { quoted } from '../wording';
 import { IS_COUNTER, isCounter } from './counters';
 import { HARD_RULE, type HardRule, hardRules, IS_COMPUTED, RESULT_TYPE } from './hard-rules';
@@ -72,6 +72,18 @@ function checkText(
   const variant = dialect.name in texts ? dialect.name : 'default';
   const { place, where } = placeInSql(pipeline, path, variant, text, fault?.offset ?? 0);
   if (fault) report.error(code, place, `${where}, as ${label} reads it: ${fault.cause}`);
+  else if (dialect.limits.hasNoNestedWith) {
+    const { lines, parts } = userSql(text, dialect.name, form);
+    const pieces = parts
+      ? [...parts.named.map(([, query]) => query.lines), parts.body.lines]
+      : [lines];
+    if (pieces.some(([line]) => /^with\b/i.test(line ?? '')))
+      report.error(
+        code,
+        place,
+        `${label} takes WITH only at the start, in the form name AS (…). Name the columns inside.`,
+      );
+  }
 }
 
 function checkRule(pipeline: Pipeline, field: Field, rule: HardRule, checks: Checks): void {

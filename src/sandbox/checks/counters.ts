@@ -2,7 +2,7 @@ import type { DataColumn } from '../../core/compiler/outline';
 import type { LoadOperation } from '../../core/compiler/pipeline';
 import { loadRules } from '../../core/generate/load-rules';
 import { ghostKey } from '../../core/generate/technical-columns';
-import { anyOf, name, nested, sql, text } from '../../core/sql/fragment';
+import { anyOf, name, nested, sql } from '../../core/sql/fragment';
 import { select, unionAll } from '../../core/sql/statement';
 import { STAGED } from '../kept-delivery';
 import { keyOf, keyOwner, loadDateOf, stored, timestamp } from '../stored-columns';
@@ -32,10 +32,7 @@ export function counterDifferences(
   const counted = select({
     columns: [keyOf(table), sql`0`, name('t', counter.name)],
     from: stored(table),
-    where: [
-      sql`${loadDateOf(table, dialect)} <= ${timestamp(load.loadDate)}`,
-      sql`${name('t', table.profile.settings.record_source_column_name)} = ${text(load.pipeline.recordSource)}`,
-    ],
+    where: [sql`${loadDateOf(table, dialect)} <= ${timestamp(load.loadDate)}`],
   });
   // Outside the delivered partitions, a key keeps its count.
   const isWhole = loadRules(load.pipeline)

@@ -10,6 +10,8 @@ import { ddlScript, loadScript, printed, setLoadDate } from '../../core/generate
 import { cast, list, name, number, sql, text } from '../../core/sql/fragment';
 import { select, unionAll } from '../../core/sql/statement';
 import { TEXT } from '../../core/sql/type-fit';
+import { KEPT_LOAD_DATE, persistentStageOf } from '../../core/staging/persistent-stage';
+import { sourceQueryOf } from '../../core/staging/source-query';
 import { derivedProject, refreshAll } from '../derived-cases';
 import { TestVault } from '../test-vault';
 
@@ -72,6 +74,14 @@ function contents(project, dialect) {
       table.columns.map((column) => [column.name, column.type]),
     ),
   );
+  const kept = project.vault.pipelines
+    .flatMap((pipeline) => persistentStageOf(pipeline) ?? [])
+    .map(({ table, columns }) =>
+      rowsOf(table, [
+        [KEPT_LOAD_DATE, 'TIMESTAMP'],
+        ...columns.map((column) => [column.name, column.field.type]),
+      ]),
+    );
   const log = (table, type, ...columns) =>
     rowsOf(name('vault_meta', table), [
       ['table_name', 'TEXT'],
@@ -82,7 +92,7 @@ function contents(project, dialect) {
     log('rejects', 'TEXT', 'reason', 'row_values'),
     log('loads', 'BIGINT', 'rows_read', 'rows_inserted', 'rows_rejected'),
   ];
-  return printed(unionAll([...tables, ...derived, ...logs]), dialect);
+  return printed(unionAll([...tables, ...derived, ...kept, ...logs]), dialect);
 }
 
 export async function expectSameVault(postgres, engine, project) {
@@ -109,6 +119,8 @@ export async function expectSameLoads(
     const date = dates?.[index] ?? `2024-03-10 02:30:0${index}`;
     await vault.load(rows, { date });
     await repeatLoad(postgres, engine, project.vault.pipelines[0], date);
+    for (const query of project.vault.pipelines.filter(sourceQueryOf))
+      for (const each of [postgres, engine]) await each.run(loadScript(query, each.dialect));
     for (const each of [postgres, engine, engine]) await refreshAll({ engine: each, project });
   }
   await expectSameVault(postgres, engine, project);
