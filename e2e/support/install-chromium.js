@@ -1,4 +1,4 @@
-import { execSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { findChromium } from './find-chromium.js';
 
@@ -8,8 +8,15 @@ if (!findChromium()) {
     ? 'apt-get update && apt-get install -y chromium'
     : 'npx playwright install chromium';
   console.log(`No Chromium was found. Running: ${command}`);
-  execSync(command, {
+  spawnSync(command, {
+    shell: true,
     stdio: 'inherit',
     env: { ...process.env, DEBIAN_FRONTEND: 'noninteractive' },
   });
+  if (!findChromium()) {
+    console.error(
+      'Chromium could not be installed. Install Chromium or Chrome, or set CHROMIUM to its program file.',
+    );
+    process.exitCode = 1;
+  }
 }

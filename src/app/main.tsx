@@ -1,3 +1,4 @@
+import '../sandbox/without-eval';
 import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import '../ui/tokens.css';

@@ -26,7 +26,7 @@ import { Menu, type MenuItem } from '../ui/menu';
 const PROJECT_MENU = [
   ['all-projects', 'new-project', 'import-files', 'import-text'],
   ['rename-project', 'edit-naming', 'edit-profiles'],
-  ['open-folder', 'bind-folder', 'unbind-folder'],
+  ['open-folder', 'bind-folder', 'unbind-folder', 'keep-as-zip'],
   ['save-baseline', 'import-baseline'],
   ['delete-project'],
 ];

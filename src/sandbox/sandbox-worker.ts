@@ -1,3 +1,4 @@
+import './without-eval';
 import { expose } from 'comlink';
 import type { ErasureRequest } from '../core/privacy/erasure-script';
 import { InputError } from '../core/problem';

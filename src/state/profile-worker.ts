@@ -1,3 +1,4 @@
+import '../sandbox/without-eval';
 import { expose } from 'comlink';
 import { profileSource } from '../core/profiling/profile-source';
 

@@ -103,7 +103,10 @@ export function siteOf(catalogue: Catalogue): Site {
   const fontFace = `@font-face {\n  font-family: "Inter Variable";\n  font-weight: 100 900;\n  src: url("${font}");\n}\n`;
   return site
     .set(STYLE_FILE, () => `${styles}\n/* The font below:\n\n${fontLicence}*/\n${fontFace}`)
-    .set(SCRIPT_FILE, () => script)
+    .set(
+      SCRIPT_FILE,
+      () => `${script.replace('export function', 'function')}startSearch(document);\n`,
+    )
     .set(INDEX_FILE, () => `window.searchIndex = ${JSON.stringify(searchIndex(catalogue))};\n`)
     .set(MAPPING_FILE, () => mappingCsv(catalogue))
     .set(MART_FILE, () => metadataMartScript(catalogue));

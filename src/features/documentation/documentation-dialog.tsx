@@ -1,7 +1,7 @@
 import { ArrowLeft, Download, Printer, X } from 'lucide-react';
 import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { INDEX_PAGE, STYLE_FILE } from '../../core/documentation/addresses';
-import scriptUrl from '../../core/documentation/assets/site.js?url&no-inline';
+import { startSearch } from '../../core/documentation/assets/site.js';
 import { buildCatalogue } from '../../core/documentation/build-catalogue';
 import { type Site, searchIndex, siteOf } from '../../core/documentation/site';
 import { runCommand } from '../../state/commands';
@@ -15,8 +15,7 @@ import './documentation.css';
 /** The exported page, with the files that would lie beside it supplied by the app. */
 function framed(site: Site, path: string, theme: Theme): string {
   const page = new DOMParser().parseFromString(site.get(path)?.() ?? '', 'text/html');
-  for (const each of page.querySelectorAll('base, link, meta[http-equiv]')) each.remove();
-  page.querySelector('script')?.setAttribute('src', scriptUrl);
+  for (const each of page.querySelectorAll('base, link, script, meta[http-equiv]')) each.remove();
   const style = page.head.appendChild(page.createElement('style'));
   style.textContent = `${site.get(STYLE_FILE)?.()}@media screen { :root { color-scheme: ${theme} } }`;
   return `<!doctype html>${page.documentElement.outerHTML}`;
@@ -47,7 +46,7 @@ export function DocumentationDialog({ close }: { close(): void }): ReactNode {
   const prepare = (): void => {
     const view = frame.current?.contentWindow;
     if (!view) return;
-    Object.assign(view, { searchIndex: index });
+    startSearch(view.document, index);
     view.addEventListener('click', follow);
     view.addEventListener('auxclick', follow);
     view.addEventListener('keydown', (event) => {

@@ -1,3 +1,4 @@
+import '../../sandbox/without-eval';
 import { expose } from 'comlink';
 import { InputError } from '../../core/problem';
 import type { ImportPlan } from '../../core/sources/import/plan';

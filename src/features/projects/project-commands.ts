@@ -3,7 +3,7 @@ import { newProject, setSetting } from '../../core/edits/settings';
 import { InputError } from '../../core/problem';
 import { openProject } from '../../core/project/project';
 import { commitEdit } from '../../state/apply-edit';
-import type { Command } from '../../state/commands';
+import { type Command, runCommand } from '../../state/commands';
 import { askName, choose, notify } from '../../state/dialogs';
 import { bindFolder, useFolder } from '../../state/folder-binding';
 import { abandonProject, closeProject, startProject } from '../../state/open-project';
@@ -93,6 +93,13 @@ export const projectCommands: readonly Command[] = [
     group: 'Project',
     when: () => isEditable() && canUseFolders() && !isBound(),
     run: keepInFolder,
+  },
+  {
+    id: 'keep-as-zip',
+    label: 'Keep a copy on disk, as a zip',
+    group: 'Project',
+    when: () => isOpen() && !canUseFolders(),
+    run: () => runCommand('export-project'),
   },
   {
     id: 'unbind-folder',

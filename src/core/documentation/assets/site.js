@@ -1,5 +1,5 @@
 // The search box. A page from a folder can load a script, but neither a module nor a fetched file.
-(() => {
+export function startSearch(document, index) {
   const MOST_FOUND = 40;
   const input = document.querySelector('[role=search] input');
   const list = document.getElementById('found');
@@ -8,7 +8,7 @@
 
   function loadIndex() {
     loading ??= new Promise((resolve) => {
-      if (window.searchIndex) return resolve();
+      if (index) return resolve();
       const script = document.createElement('script');
       Object.assign(script, { src: 'assets/search-index.js', onload: resolve, onerror: resolve });
       document.head.append(script);
@@ -30,7 +30,9 @@
       const rivals = ranks[2 * rank.indexOf(true) + Number(isColumn)];
       if (rivals.length <= MOST_FOUND) rivals.push(found());
     };
-    for (const [name, kind, label, page, description, columns] of window.searchIndex ?? []) {
+    for (const [name, kind, label, page, description, columns] of index ??
+      window.searchIndex ??
+      []) {
       offer(name, description, '', false, () => [name, kind, label, page]);
       const around = name.toLowerCase();
       for (const [column, anchor, comment] of columns)
@@ -45,9 +47,9 @@
     return made;
   }
 
-  function choose(index) {
+  function choose(position) {
     const options = list.querySelectorAll('a');
-    chosen = (index + options.length) % options.length;
+    chosen = (position + options.length) % options.length;
     for (const [at, option] of options.entries()) option.ariaSelected = String(at === chosen);
     input.setAttribute('aria-activedescendant', options[chosen]?.id ?? '');
     options[chosen]?.scrollIntoView({ block: 'nearest' });
@@ -99,4 +101,4 @@
     input.focus();
     input.select();
   });
-})();
+}
