@@ -6,7 +6,7 @@ import { onlyIf, sql, text } from '../core/sql/fragment';
 import { setColumns } from '../core/sql/set-columns';
 import { sourceQueryOf } from '../core/staging/source-query';
 import type { Database } from './database';
-import { AS_DELIVERED, HELD_BACK, type Load } from './kept-delivery';
+import { AS_DELIVERED, HELD_BACK, type Load, STAGED, UNNUMBERED } from './kept-delivery';
 import { causeOf } from './run-load';
 
 /** The reason that a held-back row was given quotes its value. */
@@ -46,4 +46,6 @@ export async function eraseSamples(
   await database.engine.run(script).catch((error) => {
     throw new InputError(`Nothing was erased: ${causeOf(error)}`);
   });
+  // They hold the rows that were last checked, and are filled anew for each use.
+  await database.run(...[STAGED, UNNUMBERED].map((table) => sql`DROP TABLE IF EXISTS ${table}`));
 }

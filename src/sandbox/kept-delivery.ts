@@ -27,7 +27,7 @@ import { timestamp } from './stored-columns';
 
 export const SANDBOX_SCHEMA = 'sandbox';
 export const STAGED = name(SANDBOX_SCHEMA, 'staged');
-const UNNUMBERED = name(SANDBOX_SCHEMA, 'unnumbered');
+export const UNNUMBERED = name(SANDBOX_SCHEMA, 'unnumbered');
 /** Why a row was kept from the load, or NULL. */
 export const HELD_BACK = name('xvw_held_back');
 /** For a row with a misfit: its values as the file has them, in JSON. */

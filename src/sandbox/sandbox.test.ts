@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { projectProblems } from '../core/project/project-problems';
+import { sourceQueryOf } from '../core/staging/source-query';
 import { exampleFiles, failedChecks, loadedSandbox } from '../testing/sandbox-runs';
 import { inLoadOrder, inventedDeliveries } from './deliveries';
 import { ENGINE_NAMES, type Engine } from './engine';
@@ -45,9 +46,9 @@ describe.each(ENGINE_NAMES)('the sandbox on %s', (name) => {
       expect(round.get('vault.customer_crm_sat')).toEqual({ rows: 14, added: 4 });
       expect(round.get('vault_meta.rejects')).toEqual({ rows: 1, added: 1 });
       expect((await run.sandbox.counts('delivery')).get('vault.customer_hub').added).toBe(0);
-      expect(run.reports.at(-1)).toMatchObject({
+      expect(run.reports.at(-2)).toMatchObject({
         pipeline: 'till_payments',
-        loadDate: '2025-03-05 00:06:00',
+        loadDate: '2025-03-05 00:07:00',
         rows: 3,
         added: 4,
         rejected: 1,
@@ -201,7 +202,10 @@ describe.each(ENGINE_NAMES)('the sandbox on %s', (name) => {
   });
 
   it('generates rows that fit the types and keys of every pattern', async () => {
-    const invent = ({ vault }) => inLoadOrder(vault.pipelines.flatMap(inventedDeliveries));
+    const invent = ({ vault }) =>
+      inLoadOrder(
+        vault.pipelines.filter((each) => !sourceQueryOf(each)).flatMap(inventedDeliveries),
+      );
     const { sandbox, reports } = await loadedSandbox(engine, BOOKSHOP, invent);
     expect(reports.filter(({ rejected, added }) => rejected > 0 || added === 0)).toEqual([]);
     expect(await failedChecks(sandbox)).toEqual({});

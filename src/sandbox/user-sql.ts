@@ -33,7 +33,7 @@ async function attempt(
     // What follows quotes the statement around the user's text.
     const [cause] = causeOf(error).split(/\s+LINE \d+:/);
     throw new InputError(
-      `${label} cannot run ${what}: ${cause?.trim().replace(/[.!]?$/, '.')} If it is written for another database, add a text for ${label}.`,
+      `${label} cannot run ${what}: ${cause?.trim().replace(/[^.!?]$/, '$&.')} If it is written for another database, add a text for ${label}.`,
     );
   }
 }

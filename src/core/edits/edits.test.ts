@@ -224,6 +224,7 @@ describe('renaming', () => {
     const before = bookshop();
     const after = edited(before, renameTable('vault.customer_hub', 'client_hub'));
     expect([...changesBetween(before.files, after.files).keys()].sort()).toEqual([
+      'diagrams/Customers.json',
       'diagrams/main.json',
       ...['crm_customers', 'crm_phones', 'shop_orders'].map(fileOf),
       'vaultwright.json',
@@ -263,7 +264,7 @@ describe('renaming', () => {
 
   test('a table moves to another schema in every document', () => {
     const project = edited(bookshop(), moveToSchema('vault.order_hub', 'Sales'));
-    expect(project.vault.tables.get('sales.order_hub').declarations).toHaveLength(3);
+    expect(project.vault.tables.get('sales.order_hub').declarations).toHaveLength(4);
     expect(project.diagrams.get('diagrams/main.json').positions.has('sales.order_hub')).toBe(true);
   });
 
@@ -279,8 +280,8 @@ describe('consequences', () => {
     const before = bookshop();
     const after = edited(before, deleteTables(['vault.store_hub']));
     expect(describeLosses(before, after, ['vault.store_hub'])).toEqual([
-      'Also deletes customer_store_lnk, customer_store_esat, payment_lnk and payment_sat.',
-      'Removes 6 column mappings.',
+      'Also deletes customer_store_lnk, customer_store_esat, store_takings_sat, payment_lnk and payment_sat.',
+      'Removes 9 column mappings.',
     ]);
   });
 

@@ -109,5 +109,5 @@ it('runs a load that reads the vault after the one that fills it', async () => {
 
 it('runs loads one at a time where there are no transactions', () => {
   const { waves } = loadOrder(bookshop(), 'databricks');
-  expect(waves.map((wave) => wave.length)).toEqual(Array(7).fill(1));
+  expect(waves.map((wave) => wave.length)).toEqual(Array(9).fill(1));
 });

@@ -155,7 +155,10 @@ export function QueryDialog({ file, close }: { file?: string; close(): void }): 
         initial={shown ?? ''}
         fault={fault}
         namesAfter={(lead, whole) => namesAfter(currentProject(), lead, whole)}
-        onChange={(text) => setTexts((earlier) => withText(earlier, variant, text))}
+        onChange={(text) => {
+          setTexts((earlier) => withText(earlier, variant, text));
+          setFailure(undefined);
+        }}
         onSubmit={submit}
       />
       {failure ? (
