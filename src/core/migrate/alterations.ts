@@ -30,7 +30,7 @@ export interface Alterations {
    * For an engine that alters no column under a view: what keeps the grants on views that are
    * dropped and created again. Elsewhere a view that stays is replaced, and keeps them.
    */
-  carryGrants?(views: readonly Name[]): Both<Sql>;
+  carryGrants?(views: readonly Name[], keeper: Name): Both<Sql>;
   /** For an engine in which loads have indexes. */
   dropIndex?(index: string, table: Name): Sql[];
   renameTable(table: Name, to: string, definition: CreateTable): Sql[];
@@ -103,8 +103,8 @@ function catalogueType(wanted: DataType): string {
 }
 
 /** Those on single columns are not carried, as the columns may have other names by then. */
-const carryPostgresGrants: Alterations['carryGrants'] = (views) => ({
-  before: sql`CREATE TEMPORARY TABLE xvw_grants ON COMMIT DROP AS
+const carryPostgresGrants: Alterations['carryGrants'] = (views, keeper) => ({
+  before: sql`CREATE TEMPORARY TABLE ${keeper} ON COMMIT DROP AS
 SELECT format(
   'GRANT %s ON %s TO %s%s',
   privilege_type,
@@ -123,7 +123,7 @@ CROSS JOIN aclexplode(relacl)`,
   after: sql`DO $$
 DECLARE granted TEXT;
 BEGIN
-  FOR granted IN SELECT command FROM xvw_grants LOOP EXECUTE granted; END LOOP;
+  FOR granted IN SELECT command FROM ${keeper} LOOP EXECUTE granted; END LOOP;
 END $$`,
 });
 

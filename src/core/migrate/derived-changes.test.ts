@@ -42,6 +42,8 @@ onEachEngine((engine) => {
     await refreshAll(vault);
     expect([await counts(), await named('name')]).toEqual([['6 1'], ['Ann']]);
 
+    const isPostgres = engine().dialect === 'postgres';
+    if (isPostgres) await engine().run('GRANT SELECT ON mart.fact, mart.pit TO PUBLIC');
     const wider = structuredClone(NAMES);
     wider.fields[1].field_type = 'VARCHAR(40)';
     await migrate(modelOf(wider));
@@ -52,6 +54,10 @@ onEachEngine((engine) => {
     expect(await counts()).toEqual(['0 1']);
     await refreshAll(vault);
     expect([await counts(), await named('label')]).toEqual([['6 1'], ['Ann']]);
+
+    const granted = `SELECT relname FROM pg_class WHERE relnamespace = 'mart'::regnamespace
+      AND relkind <> 'i' AND has_table_privilege('public', oid, 'SELECT') ORDER BY 1`;
+    if (isPostgres) expect(await vault.column(granted)).toEqual(['fact', 'pit']);
 
     await migrate(withDerived(vault.project, []));
     expect(

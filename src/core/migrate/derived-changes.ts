@@ -6,7 +6,7 @@ import type { Dialect } from '../dialects/dialect';
 import { refreshScript } from '../generate/scripts';
 import { withPhysicalOptions } from '../project/physical-options';
 import type { Project } from '../project/project';
-import { sql } from '../sql/fragment';
+import { name, type Sql, sql } from '../sql/fragment';
 import { printScript } from '../sql/printer';
 import { additive, breaksHistory } from './change';
 import type { ComparedTable, Comparison, Difference } from './compare-projects';
@@ -58,9 +58,25 @@ export function derivedChanges(
   return { derived, differences };
 }
 
+function grantsOf(
+  { alterations }: ScriptWriter,
+  derived: Comparison['derived'],
+): Both<Sql> | undefined {
+  const wanted = new Set(derived.after.map(({ id }) => id));
+  const staying = derived.before.filter(({ id }) => wanted.has(id)).map(derivedName);
+  return staying.length > 0
+    ? alterations.carryGrants?.(staying, name('xvw_mart_grants'))
+    : undefined;
+}
+
 /** Comes before all other steps. */
 export function dropDerived(writer: ScriptWriter, { derived }: Comparison): void {
+  const grants = grantsOf(writer, derived);
+  if (grants) writer.command('prepare', 'note the grants on the derived tables', [grants.before]);
+  const views = new Set(derived.after.flatMap((table) => (isRefreshed(table) ? [] : table.id)));
   for (const table of derived.before.toReversed()) {
+    // A view that is replaced in place keeps its grants.
+    if (!grants && !isRefreshed(table) && views.has(table.id)) continue;
     const code = isRefreshed(table)
       ? [derivedName(table), snapshotTable(table)].map((each) => sql`DROP TABLE IF EXISTS ${each}`)
       : writer.alterations.dropView(derivedName(table));
@@ -77,4 +93,6 @@ export function createDerived(writer: ScriptWriter, { derived, projects }: Compa
     'finish',
     ...withPhysicalOptions(statements, projects.after.manifest.physical, dialect.name),
   );
+  const grants = grantsOf(writer, derived);
+  if (grants) writer.command('finish', 'grant on the derived tables again', [grants.after]);
 }

@@ -1,7 +1,7 @@
 import { memoize } from '../collections';
 import type { Table } from '../compiler/outline';
 import { currentView, hasViews, historyView, idOf, tableName } from '../generate/names';
-import type { Name } from '../sql/fragment';
+import { type Name, name } from '../sql/fragment';
 import { printStatement } from '../sql/printer';
 import type { Statement } from '../sql/statement';
 import { type Both, both } from './pairing';
@@ -54,7 +54,8 @@ export function followDdl(
   });
   const wanted = new Set(viewsIn(ddl.after).map(idOf));
   const staying = viewsIn(outdated).filter((view) => wanted.has(idOf(view)));
-  const grants = staying.length > 0 ? alterations.carryGrants?.(staying) : undefined;
+  const grants =
+    staying.length > 0 ? alterations.carryGrants?.(staying, name('xvw_grants')) : undefined;
   if (grants) writer.command('prepare', 'note the grants on the views', [grants.before]);
   for (const statement of outdated) {
     if (statement.kind === 'create-view' && (grants || !wanted.has(idOf(statement.view)))) {

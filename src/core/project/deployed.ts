@@ -1,5 +1,6 @@
 import { memoize } from '../collections';
 import type { Outline } from '../compiler/outline';
+import { derivedTables } from '../derived/derived-tables';
 import { editJson } from '../json/edit-json';
 import { type JsonPath, valueAt } from '../json/json-value';
 import { isError, Report } from '../problem';
@@ -134,7 +135,9 @@ export const deployed: (project: Project) => Project = memoize((source) => {
 function filledManifest(manifest: Manifest, { vault }: Project): Manifest {
   const fill = (id: string): string => filled(id, manifest).toLowerCase();
   const report = new Report(MANIFEST_PATH);
-  checkPhysicalOptions(manifest.physical, vault, fill, report);
+  const { list, problems } = filledDerived(manifest);
+  const { tables } = derivedTables({ manifest: { ...manifest, derivedTables: list }, vault });
+  checkPhysicalOptions(manifest.physical, vault, tables, fill, report);
   const physical = Object.entries(manifest.physical).map(([dialect, byPattern]) => [
     dialect,
     Object.fromEntries(Object.entries(byPattern).map(([pattern, each]) => [fill(pattern), each])),
@@ -147,7 +150,7 @@ function filledManifest(manifest: Manifest, { vault }: Project): Manifest {
     ...manifest,
     renames,
     physical: Object.fromEntries(physical),
-    derivedTables: filledDerived(manifest).list,
-    problems: [...manifest.problems, ...report.problems, ...filledDerived(manifest).problems],
+    derivedTables: list,
+    problems: [...manifest.problems, ...report.problems, ...problems],
   };
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { allColumns } from '../compiler/columns';
 import type { Table } from '../compiler/outline';
+import type { DerivedTable } from '../derived/derived-table';
 import { DIALECT_LABELS, DIALECT_NAMES, type DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import type { JsonPath } from '../json/json-value';
@@ -56,6 +57,7 @@ export function withPhysicalOptions(
 export function checkPhysicalOptions(
   all: PhysicalOptions,
   vault: Vault,
+  derived: ReadonlyMap<string, DerivedTable>,
   fill: (pattern: string) => string,
   report: Report,
 ): void {
@@ -82,7 +84,8 @@ export function checkPhysicalOptions(
         const message = `${DIALECT_LABELS[dialect]} has no option ${quoted(option)}. ${advice}`;
         report.error('bad-option', { keyOf: [...path, option] }, message);
       }
-      const table = vault.tables.get(fill(pattern).toLowerCase())?.table;
+      const id = fill(pattern).toLowerCase();
+      const table = vault.tables.get(id)?.table ?? derived.get(id);
       if (!table && !/(^|\.)\*$/.test(pattern)) {
         const advice = suggestion(pattern, vault.tables.keys(), 'Write it as schema.table.');
         const message = `The vault has no table ${quoted(pattern)}, so these options do nothing. ${advice}`;
@@ -94,7 +97,7 @@ export function checkPhysicalOptions(
 
 function checkClustering(
   names: readonly string[],
-  table: Table | undefined,
+  table: Table | DerivedTable | undefined,
   path: JsonPath,
   report: Report,
 ): void {
@@ -106,7 +109,8 @@ function checkClustering(
   else if (names.length > MOST_CLUSTER_COLUMNS)
     refuse(path, `A table is clustered by at most ${MOST_CLUSTER_COLUMNS} columns. Remove some.`);
   else {
-    const types = new Map(allColumns(table).map(({ name, type }) => [name.toLowerCase(), type]));
+    const columns = 'columns' in table ? table.columns : allColumns(table);
+    const types = new Map(columns.map(({ name, type }) => [name.toLowerCase(), type]));
     for (const [index, name] of names.entries()) {
       const type = types.get(name.toLowerCase());
       if (type === undefined) {
