@@ -20,6 +20,7 @@ import { derivedChanges } from './derived-changes';
 import { type Progress, progressChanges, progressOf } from './feed-progress';
 import { type Both, both, differs, type Pairing, pairByName, renamesBetween } from './pairing';
 import { pairSource, type SourcePair, sourceChanges } from './source-changes';
+import { splitOff } from './splits';
 import { keyRuleChanges } from './staging-changes';
 import { type ParentFate, type TablePair, tableChanges } from './table-changes';
 
@@ -128,7 +129,8 @@ export function compareProjects(versions: Both<Project>, dialectName: DialectNam
   );
   const fates = new Map<string, ReturnType<ParentFate>>();
   const compared = paired.kept.map((tables): ComparedTable => {
-    const pair = { ...tables, columns: pairColumns(tables, paired.stepsInside(tables.before)) };
+    const columns = pairColumns(tables, paired.stepsInside(tables.before));
+    const pair = { ...tables, columns, splits: splitOff({ ...tables, columns }, paired.added) };
     const feeds = (feedsByTable.get(pair.after.id) ?? []).flatMap(({ source, earlier, after }) => {
       const before = earlier.get(pair.before.id);
       return before ? { source, before, after } : [];

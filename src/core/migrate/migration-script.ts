@@ -26,9 +26,11 @@ import { progressOf } from './feed-progress';
 import { followDdl, viewIds } from './follow-ddl';
 import { keptTable, moveTables } from './move-tables';
 import { type Both, both, differs } from './pairing';
+import { renameInRejects } from './rejected-fields';
 import { reshapeTable, widenColumn } from './reshape-table';
 import { ScriptWriter } from './script-writer';
 import { keepsLanding, replacesLanding, type SourcePair } from './source-changes';
+import { clearMoved, copySplits } from './splits';
 import { persistentTables, reshapePersistentStage, staysPersistent } from './staging-changes';
 
 export interface MigrationOptions {
@@ -78,10 +80,8 @@ function renameInLog(
     );
 }
 
-function writeSteps(
-  writer: ScriptWriter,
-  { tables, numbered, sources, pipelines, derived }: Comparison,
-): void {
+function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
+  const { tables, numbered, sources, pipelines, derived } = comparison;
   const carried = tables.filter(({ changes }) => !changes.some(breaksHistory));
   const landed = sources.filter(keepsLanding);
   const reshapeLanding = (source: SourcePair): unknown =>
@@ -142,7 +142,13 @@ function writeSteps(
   });
   moveTables(writer, keptAside, moves);
   const placeOf = (old: Name): Name => (isInTheWay(old) ? keptTable(writer, old) : old);
-  for (const table of inPlace) carryTable(writer, table);
+  for (const table of inPlace) {
+    copySplits(writer, comparison, table);
+    carryTable(writer, table);
+    clearMoved(writer, comparison, table);
+  }
+  for (const table of copied)
+    copySplits(writer, comparison, table, placeOf(tableName(table.before)));
   for (const table of copied) copyTable(writer, table, placeOf(tableName(table.before)));
   for (const source of widened) reshapeLanding(source);
   for (const source of persistent) reshapePersistentStage(writer, source);
@@ -162,6 +168,7 @@ function writeSteps(
     'pipeline',
     sources.map((source) => both(source, (each) => each.name)),
   );
+  for (const source of sources) renameInRejects(writer, source);
   // No load reads the log's table names, so where it cannot be updated they stay.
   if (!writer.dialect.limits.isInsertOnly)
     renameInLog(

@@ -30,7 +30,7 @@ export function versionHashes(
   { columns }: ComparedTable,
   placeOf: PlaceOf,
   dialect: Dialect,
-): { withOld: Query; hashes(rows?: Sql): Query } {
+): { withOld(rows?: Sql): Query; hashes(rows?: Sql): Query } {
   const technical = new TechnicalColumns(after, dialect);
   const version = [
     name('stored', after.parent.keyColumn),
@@ -66,17 +66,18 @@ export function versionHashes(
   const hashes = (rows?: Sql): Query =>
     versions(sql`${hashOf(after, (column) => name('stored', column.name))} AS xvw_new_hash`, rows);
   // SQL Server takes no two aggregates with different orders in one query.
-  const earlier = versions(sql`${stored ?? hashOf(before, asItWas)} AS xvw_old_hash`);
-  const withOld = select({
-    columns: [sql`later.*`, sql`earlier.xvw_old_hash`],
-    from: sql`${nested(hashes())} AS later`,
-    joins: [
-      join(
-        sql`${nested(earlier)} AS earlier`,
-        ...sameColumns('earlier', 'later', ['xvw_key', 'xvw_load_date']),
-      ),
-    ],
-  });
+  const old = sql`${stored ?? hashOf(before, asItWas)} AS xvw_old_hash`;
+  const withOld = (rows?: Sql): Query =>
+    select({
+      columns: [sql`later.*`, sql`earlier.xvw_old_hash`],
+      from: sql`${nested(hashes(rows))} AS later`,
+      joins: [
+        join(
+          sql`${nested(versions(old, rows))} AS earlier`,
+          ...sameColumns('earlier', 'later', ['xvw_key', 'xvw_load_date']),
+        ),
+      ],
+    });
   return { withOld, hashes };
 }
 
@@ -95,7 +96,7 @@ function rehashSatellite(
       table: progress.table,
       source: firstOfEach(
         dialect,
-        withOld,
+        withOld(),
         [sql`xvw_key`, sql`xvw_old_hash`],
         [sql`xvw_load_date DESC`],
       ),

@@ -1,4 +1,4 @@
-import { type Column, parentsOf, type Table } from '../compiler/outline';
+import { type Column, parentsOf, type Satellite, type Table } from '../compiler/outline';
 import type { Dialect } from '../dialects/dialect';
 import { keyModeOf } from '../generate/key-modes';
 import { canonicalType } from '../sql/data-type';
@@ -11,6 +11,8 @@ import { isRetyped, isWidening, typesOf } from './widening';
 
 export interface TablePair extends Both<Table> {
   readonly columns: Pairing<Column>;
+  /** The new satellites that take over some of its columns, with their history. */
+  readonly splits: readonly Satellite[];
 }
 
 /** What became of a parent: `before` is its older id. */
@@ -64,7 +66,7 @@ function keyChanges(pair: TablePair, fateOf: ParentFate): Change[] {
     : [];
 }
 
-function columnChanges({ columns }: TablePair, dialect: Dialect): Change[] {
+function columnChanges({ columns, splits }: TablePair, dialect: Dialect): Change[] {
   const named = ({ name }: Column): string => name.toLowerCase();
   const ofKept = columns.kept.flatMap((pair) => {
     const types = typesOf(pair);
@@ -90,9 +92,15 @@ function columnChanges({ columns }: TablePair, dialect: Dialect): Change[] {
       additive(`The column ${named(column)} ${canonicalType(column.type)} is added.`),
     ),
     ...ofKept,
-    ...columns.removed.map((column) =>
-      additive(`The column ${named(column)} is no longer loaded. It keeps its values.`),
-    ),
+    ...columns.removed.map((column) => {
+      const heir = splits.find(({ dataColumns }) =>
+        dataColumns.some(({ name }) => name === column.name),
+      );
+      const fate = heir
+        ? `moves to ${heir.id}, with its history.`
+        : 'is no longer loaded. It keeps its values.';
+      return additive(`The column ${named(column)} ${fate}`);
+    }),
   ];
 }
 

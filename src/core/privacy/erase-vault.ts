@@ -11,7 +11,7 @@ import { progressOf } from '../migrate/feed-progress';
 import { emptyHash } from '../migrate/rehash';
 import { cast, type Name, name, nested, onlyIf, type Sql, sql, text } from '../sql/fragment';
 import { setColumns } from '../sql/set-columns';
-import { commented, leftJoin, type Query, type Statement, select } from '../sql/statement';
+import { commented, join, leftJoin, type Query, type Statement, select } from '../sql/statement';
 import { type ErasurePlan, keyOwnerOf } from './erasure-plan';
 import type { PersonKeys } from './person-keys';
 import { isLoaded, type Reached } from './reach';
@@ -32,16 +32,27 @@ function versionsOf(keys: PersonKeys, table: Satellite, erased: readonly DataCol
   const own = table.diffHashColumn ? [stored(table.diffHashColumn)] : [];
   // Where content is compared across keys, what is left of it must not pass for someone else's.
   const isSharedAcross = table.compareCriteria === 'data' || table.compareCriteria === 'current';
+  const later = sql`${isSharedAcross && own[0] ? emptyHash(table, dialect) : hashOf(erased)} AS xvw_new_hash`;
+  const earlier = sql`${own[0] ?? hashOf([])} AS xvw_old_hash`;
+  const versions = (...hashes: Sql[]): Query =>
+    select({
+      columns: [sql`${stored(key)} AS xvw_key`, sql`${stored(date)} AS xvw_load_date`, ...hashes],
+      from: sql`${tableName(table)} AS stored`,
+      where: [keys.has(table.parent, stored(key))],
+      groupBy: [stored(key), stored(date), ...own],
+    });
+  if (own[0]) return versions(earlier, later);
+  // SQL Server takes no two aggregates with different orders in one query.
   return select({
-    columns: [
-      sql`${stored(key)} AS xvw_key`,
-      sql`${stored(date)} AS xvw_load_date`,
-      sql`${own[0] ?? hashOf([])} AS xvw_old_hash`,
-      sql`${isSharedAcross && own[0] ? emptyHash(table, dialect) : hashOf(erased)} AS xvw_new_hash`,
+    columns: [sql`earlier.*`, sql`later.xvw_new_hash`],
+    from: sql`${nested(versions(earlier))} AS earlier`,
+    joins: [
+      join(
+        sql`${nested(versions(later))} AS later`,
+        sql`later.xvw_key = earlier.xvw_key`,
+        sql`later.xvw_load_date = earlier.xvw_load_date`,
+      ),
     ],
-    from: sql`${tableName(table)} AS stored`,
-    where: [keys.has(table.parent, stored(key))],
-    groupBy: [stored(key), stored(date), ...own],
   });
 }
 

@@ -1,10 +1,11 @@
 import { groupBy, unique } from '../collections';
 import type { ErasureForms } from '../dialects/erasure-forms';
 import { sourceColumns, stageTable, tableName } from '../generate/names';
-import { concatenated, list, type Name, type Sql, sql, text } from '../sql/fragment';
+import { concatenated, list, type Name, onlyIf, type Sql, sql, text } from '../sql/fragment';
 import { join, type Query, select, unionAll } from '../sql/statement';
 import { deliveryTables } from './erase-deliveries';
 import type { ErasurePlan } from './erasure-plan';
+import { isLoaded } from './reach';
 
 const schemaOf = ({ parts }: Name): string => (parts[0] ?? '').toLowerCase();
 const texts = (values: readonly string[]): Sql => list(unique(values).map(text));
@@ -28,7 +29,7 @@ export function leftoversQuery(
     ].map((column) => column.toLowerCase()),
   );
   const known = [
-    ...[...vault.tables.values()].flatMap(({ table }) =>
+    ...[...vault.tables.values()].filter(isLoaded).flatMap(({ table }) =>
       table.dataColumns.map(({ name }) => ({
         table: tableName(table),
         column: name.toLowerCase(),
@@ -39,8 +40,14 @@ export function leftoversQuery(
         [...sourceColumns(pipeline).values()].map((column) => ({ table, column })),
       ),
     ),
-  ].filter(({ column }) => erased.has(column));
+  ];
   const place = concatenated(sql`lower(c.TABLE_NAME)`, text('.'), sql`lower(c.COLUMN_NAME)`);
+  const isUnknown = (own: typeof known): readonly Sql[] => {
+    const places = own
+      .filter(({ column }) => erased.has(column))
+      .map(({ table, column }) => `${table.parts.at(-1)?.toLowerCase()}.${column}`);
+    return onlyIf(places.length > 0, sql`${place} NOT IN (${texts(places)})`);
+  };
   return unionAll(
     [...groupBy(known, ({ table }) => schemaOf(table))].map(([schema, own]) =>
       select({
@@ -61,7 +68,7 @@ export function leftoversQuery(
           sql`lower(c.TABLE_SCHEMA) = ${text(schema)}`,
           sql`t.TABLE_TYPE <> 'VIEW'`,
           sql`lower(c.COLUMN_NAME) IN (${texts([...erased])})`,
-          sql`${place} NOT IN (${texts(own.map(({ table, column }) => `${table.parts.at(-1)?.toLowerCase()}.${column}`))})`,
+          ...isUnknown(own),
         ],
       }),
     ),

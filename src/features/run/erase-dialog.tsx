@@ -85,7 +85,8 @@ function Outcome({ plan }: { plan: ErasurePlan }): ReactNode {
         <h3>Stays</h3>
         <p>{keyFate(plan)}</p>
         <p>
-          Your sources and backups. A source that delivers the person again brings the values back.
+          So do your sources and backups. A source that delivers the person again brings the values
+          back.
         </p>
         {plan.unreached.map((line) => (
           <Callout key={line} tone="warning">
@@ -184,7 +185,10 @@ export function EraseDialog({ close }: { close(): void }): ReactNode {
                 {...ids}
                 data-autofocus={at === 0 || undefined}
                 value={key[at] ?? ''}
-                onChange={(value) => setTyped({ ...typed, [name]: value })}
+                onChange={(value) => {
+                  setTyped({ ...typed, [name]: value });
+                  setFailure(undefined);
+                }}
               />
             )}
           </Field>

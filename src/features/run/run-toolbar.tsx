@@ -1,17 +1,7 @@
-import {
-  CircleCheck,
-  CircleX,
-  Eraser,
-  History,
-  Play,
-  RotateCcw,
-  Square,
-  StepForward,
-} from 'lucide-react';
+import { CircleCheck, CircleX, History, Play, RotateCcw, Square, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/wording';
 import { ENGINE_NAMES } from '../../sandbox/engine';
-import { runCommand } from '../../state/commands';
 import { type RunView, useRun } from '../../state/run-store';
 import { Button, Hint, IconButton } from '../../ui/button';
 import { type Option, Segmented, Select } from '../../ui/form';
@@ -61,7 +51,6 @@ export function RunToolbar(): ReactNode {
         aria-disabled={isBusy}
         onSelect={rebuild}
       />
-      <IconButton icon={Eraser} label="Erase a person" onSelect={() => runCommand('erase')} />
       <IconButton
         icon={RotateCcw}
         label="Empty the database"
@@ -70,12 +59,14 @@ export function RunToolbar(): ReactNode {
       />
       <Hint text={next ? `${next.pipeline}: ${next.name}` : 'Everything is loaded'}>
         <Button
+          className="run-next"
+          aria-label="Load next"
           icon={StepForward}
           disabled={!next}
           aria-disabled={isBusy}
           onClick={() => load((all) => all.slice(0, 1))}
         >
-          Load next
+          <span>Load next</span>
         </Button>
       </Hint>
       <Button

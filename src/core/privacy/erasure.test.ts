@@ -1,0 +1,351 @@
+import { expect, it } from 'vitest';
+import { NATURAL, SEQUENCE } from '../../testing/key-mode-models';
+import { migrateTo } from '../../testing/migrating';
+import {
+  changeFeed,
+  FEED_FIELDS,
+  fullExtract,
+  hubOf,
+  itemPipeline,
+  linkOf,
+  onEachEngine,
+  pipelineOf,
+  projectOf,
+  satelliteOf,
+  TestVault,
+} from '../../testing/test-vault';
+import { setValue } from '../edits/edit';
+import { separatePersonal, setDependent } from '../edits/personal';
+import { renameField } from '../edits/sources';
+import { removeColumns } from '../edits/unmap';
+import { projectScripts, setLoadDate } from '../generate/scripts';
+import { replayScript } from '../staging/replay-scripts';
+import { erasure } from './erasure-script';
+
+const personal = (type = 'TEXT', more = {}) => ({ field_type: type, xvw_personal: true, ...more });
+const KEPT = { xvw_persistent_stage: true };
+const asRole = (table, column, role) => ({
+  table_name: table,
+  column_name: column,
+  relation_names: [role],
+});
+
+/** Gives the columns that the script says it has left. */
+async function erase(vault, hub, ...key) {
+  const { script } = erasure(vault.project, { hub, key }, vault.engine.dialect);
+  return vault.lines(script);
+}
+
+/** Every row of every table, as its table's name and its values. */
+async function everything(vault) {
+  const tables =
+    await vault.column(`SELECT table_schema || '.' || table_name FROM information_schema.tables
+    WHERE table_type <> 'VIEW' AND table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1`);
+  const rows = [];
+  for (const table of tables)
+    rows.push(
+      ...(await vault.lines(`SELECT * FROM ${table}`)).map((row) => `${table} ${row}`).sort(),
+    );
+  return rows;
+}
+
+const holding = (rows, value) =>
+  rows.filter((row) => (value instanceof RegExp ? value.test(row) : row.includes(value)));
+const tablesWith = (rows, value) => [
+  ...new Set(holding(rows, value).map((row) => row.split(' ')[0])),
+];
+const unstaged = (rows) => rows.filter((row) => !row.startsWith('stage.'));
+
+/** Erases a key. No `SECRET` may be left, and each row with `other` must be as it was. */
+async function expectErased(vault, hub, ...key) {
+  const before = unstaged(await everything(vault));
+  expect(await erase(vault, hub, ...key)).toEqual([]);
+  const after = await everything(vault);
+  expect(holding(after, 'SECRET')).toEqual([]);
+  expect(holding(after, /\bother/)).toEqual(holding(before, /\bother/));
+  return { before, after };
+}
+
+const CALLS = pipelineOf(
+  {
+    id: ['TEXT', 'person'],
+    name: [personal(), 'info'],
+    callee: ['TEXT', asRole('person', 'id', 'callee')],
+    callee_name: [personal(), asRole('info', 'name', 'callee')],
+    note: [personal(), { table_name: 'talk', relation_names: ['*'] }],
+    passport: [personal()],
+    minutes: ['TEXT', { table_name: 'talk', column_type: 'INTEGER', relation_names: ['*'] }],
+  },
+  [
+    hubOf('person'),
+    satelliteOf('info', 'person'),
+    linkOf('call', ['person', { table_name: 'person', relation_name: 'callee' }]),
+    satelliteOf('talk', 'call'),
+  ],
+  KEPT,
+);
+
+onEachEngine((engine) => {
+  it('leaves no value or hash of the person, touches nobody else, and the next load goes on', async () => {
+    const columns = {
+      name: [personal('VARCHAR(40)'), 'info'],
+      size: ['TEXT', { table_name: 'info', column_type: 'INTEGER' }],
+    };
+    const vault = await TestVault.of(
+      engine(),
+      itemPipeline(columns, { is_enddated: true }, { ...fullExtract('info'), ...KEPT }),
+    );
+    const keys = ['1', `a'"\\%_\t`];
+    const others = ['10', '01', `a'"\\xy\t`, `A'"\\%_\t`].map((id) => [id, `other "id": "1"`, 1]);
+    await vault.loadEach(
+      [...others, ...keys.map((id) => [id, 'SECRET one', 1])],
+      [
+        ...others,
+        ['10', 'other', 'x'],
+        ...keys.flatMap((id) => [
+          [` ${id} `, 'SECRET "2"\\', 2],
+          [id, 'SECRET 3', 'x'],
+        ]),
+      ],
+      [...others, ...keys.map((id) => [`${id} `, 'SECRET 4', 4])],
+    );
+    const hashes = await vault.column(`SELECT hd_info FROM vault.info WHERE name LIKE 'SECRET%'`);
+    await erase(vault, 'item', keys[1]);
+    const { before, after } = await expectErased(vault, 'item', ' 1');
+    expect(tablesWith(before, 'SECRET')).toEqual([
+      'landing.feed',
+      'persistent_stage.feed',
+      'vault.info',
+      'vault_meta.rejects',
+    ]);
+    expect(hashes.flatMap((hash) => holding(after, hash))).toEqual([]);
+    expect(
+      (await vault.column('SELECT row_values FROM vault_meta.rejects')).map(JSON.parse),
+    ).toContainEqual({ id: '1', name: null, size: 'x' });
+
+    await vault.load([...others, ['1', null, 4], [keys[1], 'back again', 4]]);
+    expect(
+      await vault.lines(`SELECT name FROM vault.info WHERE dv_load_date > '2024-01-03'`),
+    ).toEqual(['back again']);
+  });
+
+  it('tells apart two people in one row, and a rebuild does not bring the values back', async () => {
+    const vault = await TestVault.of(engine(), CALLS);
+    await vault.load([
+      ['1', 'SECRET', '2', 'Ben', 'SECRET note', 'SECRET pass', 5],
+      ['3', 'Cy', '1', 'SECRET', 'SECRET note', null, 'x'],
+      ['2', 'Ben', '3', 'Cy', 'other', 'other', 7],
+    ]);
+    await expectErased(vault, 'person', '1');
+    expect(await vault.lines('SELECT name, callee_name FROM landing.feed ORDER BY id')).toEqual([
+      '- Ben',
+      'Ben Cy',
+      'Cy -',
+    ]);
+    expect(await vault.column('SELECT row_values FROM vault_meta.rejects')).toEqual([
+      expect.stringContaining('"name": "Cy"'),
+    ]);
+
+    await engine().run(`DELETE FROM vault.info; DELETE FROM vault.talk; DELETE FROM vault_meta.loads;
+      ${setLoadDate(engine().dialect, '2024-01-01')}`);
+    await engine().run(replayScript(vault.project.vault.pipelines[0], engine().dialect));
+    expect(await vault.column('SELECT name FROM vault.info ORDER BY 1')).toEqual([
+      'Ben',
+      'Cy',
+      null,
+    ]);
+    expect(holding(await everything(vault), 'SECRET')).toEqual([]);
+  });
+
+  it('finds a composite key before its hard rule, its case and its type', async () => {
+    const document = pipelineOf(
+      {
+        shop: [{ field_type: 'TEXT', xvw_hard_rule: `'s-' || shop` }, 'item'],
+        no: ['TEXT', { table_name: 'item', column_type: 'INTEGER' }],
+        given: [personal()],
+        greeting: [
+          { field_type: 'TEXT', xvw_is_computed: true, xvw_hard_rule: `'Dear ' || given` },
+          'info',
+        ],
+      },
+      [hubOf('item'), satelliteOf('info', 'item', { is_multiactive: true })],
+    );
+    const vault = await TestVault.of(engine(), document, { xvw_key_case: 'upper' });
+    await vault.load([
+      ['a', '007', 'SECRET 1'],
+      ['A', ' 7.0', 'SECRET 2'],
+      ['b', 7, 'other'],
+      ['a', 70, 'other'],
+      ['a', 'x', 'other'],
+    ]);
+    await erase(vault, 'item', '', 's-a');
+    await expectErased(vault, 'item', '7', 's-a');
+    await vault.load([
+      ['a', 7, null],
+      ['a', 7, null],
+    ]);
+    expect(
+      await vault.column('SELECT rows_inserted FROM vault_meta.load_metrics ORDER BY load_id'),
+    ).toEqual(['7', '0']);
+  });
+
+  it.each([[true], [false]])(
+    'keeps a change feed in step, with a diff hash: %s',
+    async (hasHash) => {
+      const document = itemPipeline(
+        { name: [personal(), 'info'], ...FEED_FIELDS },
+        hasHash ? {} : { uses_diff_hash: false, diff_hash_column_name: undefined },
+        changeFeed('info'),
+      );
+      const vault = await TestVault.of(engine(), document);
+      const feed = (name) => [
+        ['1', name && `${name} 1`, 1, 'I'],
+        ['1', name && `${name} 2`, 2, 'U'],
+        ['2', 'other', 3, 'I'],
+      ];
+      await vault.load(feed('SECRET'));
+      const { before, after } = await expectErased(vault, 'item', '1');
+      const notes = (rows) => holding(rows, '_sequence_');
+      expect(notes(after).filter((row) => notes(before).includes(row))).toHaveLength(1);
+      await vault.load(feed(null));
+      expect(
+        await vault.lines(
+          'SELECT rows_inserted, rows_rejected FROM vault_meta.load_metrics ORDER BY load_id',
+        ),
+      ).toEqual(['5 0', '0 0']);
+    },
+  );
+
+  const ORDERS = pipelineOf(
+    {
+      sale: ['TEXT', 'sale'],
+      mail: [personal(), 'person'],
+      address: [personal(), 'shipping'],
+      amount: ['INTEGER', 'total'],
+    },
+    [
+      hubOf('sale'),
+      hubOf('person'),
+      satelliteOf('shipping', 'sale'),
+      linkOf('bought', ['sale', 'person']),
+      satelliteOf('total', 'bought', { driving_keys: ['hk_sale'] }),
+    ],
+    KEPT,
+  );
+
+  it.each([
+    ['hash', {}],
+    ['sequence', SEQUENCE],
+    ['natural', NATURAL],
+  ])(
+    'removes a personal %s key and dependent values, and keeps the facts joined',
+    async (mode, profile) => {
+      const pit = {
+        kind: 'pit',
+        schema: 'mart',
+        name: 'person_pit',
+        parent: 'vault.bought',
+        satellites: ['vault.total'],
+        snapshots: { every: 'day', start: '2024-01-01' },
+      };
+      const plain = setValue(
+        'vaultwright.json',
+        ['derived_tables'],
+        [pit],
+      )(projectOf(ORDERS, profile));
+      expect(erasure(plain, { hub: 'person', key: ['a'] }, 'duckdb').script).toContain(
+        'Not erased: vault.shipping (address)',
+      );
+      const vault = await TestVault.open(engine(), setDependent('vault.bought', 0, true)(plain));
+      const rows = [
+        ['s1', 'SECRET@x', 'SECRET street', 5],
+        ['s2', 'other@x', 'other street', 7],
+      ];
+      await vault.load(rows);
+      await engine().run(
+        projectScripts(vault.project, engine().dialect).get('refresh/person_pit.sql'),
+      );
+      const [oldKeys] = await vault.rows(
+        `SELECT hk_person, hk_bought FROM vault.bought JOIN vault.total USING (hk_bought) WHERE amount = 5`,
+      );
+      const { before, after } = await expectErased(vault, 'person', 'SECRET@x');
+      if (mode !== 'sequence') {
+        expect(tablesWith(before, oldKeys[1])).toContain('mart.person_pit');
+        expect(oldKeys.flatMap((key) => holding(after, key))).toEqual([]);
+      }
+      const sales = () =>
+        vault.lines(`SELECT mail, amount FROM vault.total_current JOIN vault.bought USING (hk_bought)
+          JOIN vault.person USING (hk_person) ORDER BY 2`);
+      expect(await sales()).toEqual(['- 5', 'other@x 7']);
+      await vault.load([rows[1], ['s3', 'SECRET@x', 'new street', 9]]);
+      expect(await sales()).toEqual(['- 5', 'other@x 7', 'SECRET@x 9']);
+    },
+  );
+
+  it('reaches values that a migration has moved or renamed, and names those that it has left', async () => {
+    const columns = { name: [personal(), 'info'], size: 'INTEGER', ...FEED_FIELDS };
+    const vault = await TestVault.of(engine(), itemPipeline(columns, {}, changeFeed('info')));
+    const feed = [
+      ['1', 'SECRET', 1, 1, 'I'],
+      ['1', 'SECRET 2', 1, 2, 'U'],
+      ['2', 'other', 1, 3, 'I'],
+    ];
+    await vault.load([...feed, ['1', 'SECRET 3', 1, null, 'U']]);
+    await migrateTo(vault, separatePersonal(vault.project, 'vault.info').edit(vault.project));
+    await migrateTo(vault, renameField('0.dvpd.json', 'name', 'full_name')(vault.project));
+    expect(
+      await vault.column('SELECT name FROM vault.item_personal_sat_history ORDER BY lower(name)'),
+    ).toEqual(['other', 'SECRET', 'SECRET 2']);
+    await vault.load(feed);
+    expect(
+      await vault.lines(
+        'SELECT rows_inserted, rows_rejected FROM vault_meta.load_metrics ORDER BY load_id',
+      ),
+    ).toEqual(['5 1', '0 0']);
+    await erase(vault, 'item', '1');
+    expect(holding(await everything(vault), 'SECRET')).toEqual([]);
+
+    await migrateTo(vault, removeColumns('vault.item_personal_sat', ['NAME'])(vault.project));
+    await migrateTo(vault, renameField('0.dvpd.json', 'full_name', 'name')(vault.project));
+    expect(await erase(vault, 'item', '2')).toContain('vault item_personal_sat name');
+  });
+
+  it('sums up runs and rejects for an operator', async () => {
+    const vault = await TestVault.of(engine(), itemPipeline());
+    await vault.loadEach(
+      [
+        ['1', 'a'],
+        [null, 'b'],
+        [null, 'c'],
+      ],
+      [],
+      [
+        ['1', 'd'],
+        [null, 'e'],
+      ],
+    );
+    expect(
+      await vault.lines(
+        'SELECT rows_read, rows_inserted, rows_rejected FROM vault_meta.load_metrics ORDER BY load_date',
+      ),
+    ).toEqual(['3 2 2', '0 0 0', '2 1 1']);
+    expect(await vault.lines('SELECT * FROM vault_meta.reject_summary')).toEqual([
+      'feed vault.info The key is missing 3 2 2024-01-01 00:00:00 2024-01-03 00:00:00',
+    ]);
+  });
+});
+
+it.each([
+  ['spark', 'person', ['1'], 'cannot change stored rows'],
+  ['duckdb', 'persen', ['1'], 'Did you mean "person"?'],
+  ['duckdb', 'person', [' '], 'The key is empty'],
+  ['duckdb', 'person', ['1', '2'], 'has 1 part: id'],
+])('refuses on %s to erase %s %j', (dialect, hub, key, message) => {
+  expect(() => erasure(projectOf(CALLS), { hub, key }, dialect)).toThrow(message);
+});
+
+it.each(['snowflake', 'sqlserver'])('writes the erasure for %s as it was read', async (dialect) => {
+  const project = projectOf(itemPipeline({ name: [personal(), 'info'] }));
+  const { script } = erasure(project, { hub: 'item', key: ["it's"] }, dialect);
+  await expect(script).toMatchFileSnapshot(`../dialects/golden/${dialect}-erasure.sql`);
+});
