@@ -102,6 +102,7 @@ for (const { name, isThere, customers, orders } of CASES) {
       );
       await expect(app.field(source, content[1])).toHaveAttribute('data-status', 'mapped');
     }
+    await expect(page.locator('[data-table]')).toHaveCount(4);
     await app.command('Fit to the window');
     await app.drag(
       app.field(orders.source, customers.key),

@@ -124,15 +124,13 @@ const namesClaimed: (pipeline: Pipeline) => Claim[] = memoize((pipeline) => {
       isShared: false,
     },
     // Two sources would each take back the other's rows.
-    ...pipeline.tables
-      .filter(isCounter)
-      .map(({ id, path }) => ({
-        id: `${id} (counter)`,
-        pipeline,
-        role: 'the balance',
-        place: [...path, 'table_name'],
-        isShared: false,
-      })),
+    ...pipeline.tables.filter(isCounter).map(({ id, path }) => ({
+      id: `${id} (counter)`,
+      pipeline,
+      role: 'the balance',
+      place: [...path, 'table_name'],
+      isShared: false,
+    })),
     ...pipeline.tables.filter(hasViews).flatMap((table) =>
       [currentView(table), historyView(table)].map((view) => ({
         id: idOf(view),

@@ -30,6 +30,8 @@ export function NameInput({ table }: Pick<SceneTable, 'table'>): ReactNode {
   };
   const onKeyDown = (event: KeyboardEvent<HTMLInputElement>): void => {
     if ((event.key !== 'Enter' && event.key !== 'Escape') || event.nativeEvent.isComposing) return;
+    // Otherwise the same Enter would press the button that gets the focus back.
+    event.preventDefault();
     event.stopPropagation();
     finish(event.key === 'Enter' ? event.currentTarget.value : table.name);
     if (opener.current instanceof HTMLElement) opener.current.focus({ preventScroll: true });
