@@ -15,7 +15,7 @@ import {
 } from '../generate/table-load';
 import { ghostKey, isNoGhost } from '../generate/technical-columns';
 import { anyOf, cast, name, nested, onlyIf, sql } from '../sql/fragment';
-import { commented, exists, insert, select, unionAll } from '../sql/statement';
+import { commented, insert, select, unionAll } from '../sql/statement';
 
 /** Books, for each key, the difference between its delivered rows and the sum of its counters. */
 export function loadCounter(context: SatelliteContext, counter: DataColumn): TableLoad {
@@ -53,11 +53,10 @@ export function loadCounter(context: SatelliteContext, counter: DataColumn): Tab
     groupBy: [sql`xvw_key`],
   });
   const partitions = rules.absence.flatMap(({ partition }) => partition ?? []);
-  const isReached = partitions.map((partition) =>
-    exists(
-      sql`${nested(keysInPartition(context, partition, parent.keyColumn))} AS reached`,
-      sql`reached.xvw_key = balance.xvw_key`,
-    ),
+  // Snowflake and BigQuery may refuse a correlated subquery beside an OR.
+  const isReached = partitions.map(
+    (partition) =>
+      sql`balance.xvw_key IN ${nested(keysInPartition(context, partition, parent.keyColumn))}`,
   );
   const changes = context.workTable('changes');
   const query = select({

@@ -138,22 +138,18 @@ SELECT
   xvw_delivered - xvw_booked AS xvw_counter
 FROM balance
 WHERE xvw_delivered <> xvw_booked
-  AND (xvw_delivered > 0 OR EXISTS (
-    SELECT 1
-    FROM (
-      SELECT tally.hk_booking AS xvw_key
-      FROM vault.tally_current AS tally
-      JOIN vault.booking AS booking
-        ON booking.hk_booking = tally.hk_booking
-      JOIN vault."ACCOUNT" AS "ACCOUNT"
-        ON "ACCOUNT".hk_account = booking.hk_account
-      WHERE coalesce(replace(replace("ACCOUNT"."ACCOUNT", '\\', '\\\\'), '|', '\\|'), '\\N') || '|' IN (
-        SELECT coalesce(replace(replace(account_key, '\\', '\\\\'), '|', '\\|'), '\\N') || '|'
-        FROM stage.feed_stage
-        WHERE CASE WHEN length(account_key) > 10 THEN 1 END IS NULL
-      )
-    ) AS reached
-    WHERE reached.xvw_key = balance.xvw_key
+  AND (xvw_delivered > 0 OR balance.xvw_key IN (
+    SELECT tally.hk_booking AS xvw_key
+    FROM vault.tally_current AS tally
+    JOIN vault.booking AS booking
+      ON booking.hk_booking = tally.hk_booking
+    JOIN vault."ACCOUNT" AS "ACCOUNT"
+      ON "ACCOUNT".hk_account = booking.hk_account
+    WHERE coalesce(replace(replace("ACCOUNT"."ACCOUNT", '\\', '\\\\'), '|', '\\|'), '\\N') || '|' IN (
+      SELECT coalesce(replace(replace(account_key, '\\', '\\\\'), '|', '\\|'), '\\N') || '|'
+      FROM stage.feed_stage
+      WHERE CASE WHEN length(account_key) > 10 THEN 1 END IS NULL
+    )
   ));
 
 SELECT vault_meta.stop_load_if(count(*) > 0, 'The load of feed is stopped: vault.tally has rows that are not older than its load date. Give a later one.')

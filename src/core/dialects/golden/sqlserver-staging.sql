@@ -161,22 +161,18 @@ SELECT
 INTO #xvw_tally_changes
 FROM balance
 WHERE xvw_delivered <> xvw_booked
-  AND (xvw_delivered > 0 OR EXISTS (
-    SELECT 1
-    FROM (
-      SELECT tally.hk_booking AS xvw_key
-      FROM vault.tally_current AS tally
-      JOIN vault.booking AS booking
-        ON booking.hk_booking = tally.hk_booking
-      JOIN vault.account AS account
-        ON account.hk_account = booking.hk_account
-      WHERE coalesce(replace(replace(CAST(account.account COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|' IN (
-        SELECT coalesce(replace(replace(CAST(account_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|'
-        FROM stage.feed_stage
-        WHERE CASE WHEN DATALENGTH(account_key) / 2 > 10 THEN 1 END IS NULL
-      )
-    ) AS reached
-    WHERE reached.xvw_key = balance.xvw_key
+  AND (xvw_delivered > 0 OR balance.xvw_key IN (
+    SELECT tally.hk_booking AS xvw_key
+    FROM vault.tally_current AS tally
+    JOIN vault.booking AS booking
+      ON booking.hk_booking = tally.hk_booking
+    JOIN vault.account AS account
+      ON account.hk_account = booking.hk_account
+    WHERE coalesce(replace(replace(CAST(account.account COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|' IN (
+      SELECT coalesce(replace(replace(CAST(account_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|'
+      FROM stage.feed_stage
+      WHERE CASE WHEN DATALENGTH(account_key) / 2 > 10 THEN 1 END IS NULL
+    )
   ));
 
 IF EXISTS (
