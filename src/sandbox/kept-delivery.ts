@@ -20,6 +20,7 @@ import {
 } from '../core/sql/fragment';
 import { type Query, select } from '../core/sql/statement';
 import { integerLimit, TEXT } from '../core/sql/type-fit';
+import { hardRules } from '../core/staging/hard-rules';
 import type { Database } from './database';
 import type { Delivery } from './deliveries';
 import type { Row } from './engine';
@@ -66,7 +67,14 @@ export async function keepDelivery(
   files: { readonly delivery: Delivery; readonly siblings: readonly CsvFile[] },
   tell: (share: number) => Promise<void>,
 ): Promise<Pick<Load, 'rows' | 'misfits' | 'misfitCount'>> {
-  const fields = [...sourceColumns(pipeline).keys()];
+  // A file must have a column that reaches the vault through a hard rule, as it must a mapped one.
+  const fields = [...sourceColumns(pipeline).keys()].map((field) => {
+    const readers = [...hardRules(pipeline)].filter(([, { reads }]) => reads.includes(field));
+    return {
+      ...field,
+      mappings: [field, ...readers.map(([reader]) => reader)].flatMap(({ mappings }) => mappings),
+    };
+  });
   const extras = [HELD_BACK, AS_DELIVERED].map((column) => sql`${column} TEXT`);
   await database.run(
     sql`DROP TABLE IF EXISTS ${table}`,

@@ -50,8 +50,19 @@ export function sameColumns(left: string, right: string, columns: readonly strin
   return columns.map((column) => sql`${name(left, column)} = ${name(right, column)}`);
 }
 
-export function stagedKey({ stage }: SatelliteContext, { key }: LoadOperation): Sql {
-  return key ? stage.key(key) : sql`NULL`;
+/** A delivered key may be that of the unknown ghost, which gets no versions, as the null key does not. */
+export function stagedKey(
+  { stage, dialect }: Pick<SatelliteContext, 'stage' | 'dialect'>,
+  { key }: LoadOperation,
+): Sql {
+  if (!key) return sql`NULL`;
+  const staged = stage.key(key);
+  if (!key.directField) return staged;
+  const [nullKey, missingKey] = [
+    ghostKey(key.table, 'nullKey', dialect),
+    ghostKey(key.table, 'missingKey', dialect),
+  ];
+  return sql`CASE WHEN ${staged} = ${missingKey} THEN ${nullKey} ELSE ${staged} END`;
 }
 
 /** The link's column as it is staged for the same relation. */

@@ -117,6 +117,8 @@ onEachEngine((engine) => {
         row,
       );
       expect(explained).toMatchObject({ isConfirmed: true, inputs: [{ text: 'CRM-1' }] });
+      const lacking = { pipeline: 'feed', name: '2', file: '2.csv', text: 'id,price\n1,2' };
+      await expect(sandbox.load(lacking)).rejects.toThrow('The header has no column "cents"');
     });
 
     test('are named where the embedded database cannot run them', async () => {
@@ -288,6 +290,16 @@ onEachEngine((engine) => {
       expect(await failedChecks(sandbox)).toEqual({});
       await rows("UPDATE persistent_stage.feed SET colour = 'pink' WHERE colour = 'red'");
       expect((await sandbox.rebuild()).differing).toEqual(['info', 'echo', 'shout']);
+    });
+
+    test('give no ghost row a version, even where they read its table', async () => {
+      const files = withSamples(
+        [itemPipeline(), queryPipeline("SELECT hk_item, 'x' AS loud FROM vault.item")],
+        { 'feed/1': 'id,colour\na,red' },
+      );
+      const { sandbox, reports } = await loadedSandbox(engine(), files);
+      expect(reports[1]).toMatchObject({ rows: 3, added: 1, rejected: 2 });
+      expect(await failedChecks(sandbox)).toEqual({});
     });
 
     test('have their columns found by the database', async () => {

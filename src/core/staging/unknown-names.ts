@@ -101,9 +101,13 @@ function inQuery(
         `${quoted(token.text)} of ${rename.of} is now called ${quoted(rename.to)}. Write that, or name the table that is meant.`,
       );
     } else if (!isFound) {
+      const [owner, columns] =
+        isSure && meant.length === 1
+          ? [`${meant[0]} has no`, lists[0] ?? []]
+          : ['No table here has a', anywhere];
       warn(
         token,
-        `No table here has a column ${quoted(token.text)}. ${suggestion(name, anywhere, 'Correct the name.')}`,
+        `${owner} column ${quoted(token.text)}. ${suggestion(name, columns, 'Correct the name.')}`,
       );
     }
   }

@@ -1,11 +1,12 @@
 import type { DataColumn } from '../../core/compiler/outline';
 import type { LoadOperation } from '../../core/compiler/pipeline';
 import { loadRules } from '../../core/generate/load-rules';
+import { stagedKey } from '../../core/generate/satellite-rows';
 import { ghostKey } from '../../core/generate/technical-columns';
 import { anyOf, name, nested, sql } from '../../core/sql/fragment';
 import { select, unionAll } from '../../core/sql/statement';
 import { STAGED } from '../kept-delivery';
-import { keyOf, keyOwner, loadDateOf, stored, timestamp } from '../stored-columns';
+import { keyOf, loadDateOf, stored, timestamp } from '../stored-columns';
 import type { Rebuild } from './delivered-rows';
 import type { Difference } from './rebuild-table';
 
@@ -17,18 +18,17 @@ export function counterDifferences(
 ): Difference[] {
   const [{ table }] = operations;
   if (table.stereotype !== 'sat') return [];
-  const delivered = operations.flatMap(({ key }) =>
-    key
-      ? select({
-          columns: [sql`${stage.key(key)} AS link_key`, sql`1 AS delivered`, sql`0 AS counted`],
-          from: STAGED,
-          where: [
-            sql`NOT ${isRejected(table)}`,
-            sql`${stage.key(key)} <> ${ghostKey(keyOwner(table), 'nullKey', dialect)}`,
-          ],
-        })
-      : [],
-  );
+  const delivered = operations.map((operation) => {
+    const key = stagedKey({ stage, dialect }, operation);
+    return select({
+      columns: [sql`${key} AS link_key`, sql`1 AS delivered`, sql`0 AS counted`],
+      from: STAGED,
+      where: [
+        sql`NOT ${isRejected(table)}`,
+        sql`${key} <> ${ghostKey(table.parent, 'nullKey', dialect)}`,
+      ],
+    });
+  });
   const counted = select({
     columns: [keyOf(table), sql`0`, name('t', counter.name)],
     from: stored(table),

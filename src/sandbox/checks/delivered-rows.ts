@@ -4,7 +4,7 @@ import type { LoadOperation } from '../../core/compiler/pipeline';
 import { typeOf } from '../../core/generate/conventions';
 import { isOperation, stagedSequence } from '../../core/generate/feed-fields';
 import type { TableRules } from '../../core/generate/load-rules';
-import { drivingColumns, stagedLinkColumn } from '../../core/generate/satellite-rows';
+import { drivingColumns, stagedKey, stagedLinkColumn } from '../../core/generate/satellite-rows';
 import type { Stage } from '../../core/generate/stage';
 import { ghostKey } from '../../core/generate/technical-columns';
 import {
@@ -61,7 +61,7 @@ export function deliveredRows(
   const { dialect } = database;
   const { table, values } = operation;
   const keys = [...(operation.key ? [operation.key] : []), ...operation.parentKeys].map((hash) =>
-    stage.key(hash),
+    table.stereotype === 'sat' ? stagedKey({ stage, dialect }, operation) : stage.key(hash),
   );
   const staged = (column: DataColumn): Sql => {
     const value = values.find((each) => each.column === column);
