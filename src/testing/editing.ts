@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { expect } from 'vitest';
+import { followInDerived } from '../core/derived/follow-vault';
 import { planGesture } from '../core/edits/gestures';
 import { newProject } from '../core/edits/settings';
 import { addSource } from '../core/edits/sources';
@@ -32,10 +33,10 @@ export function errorsOf(project) {
     .map(({ file, code, message }) => `${file} ${code}: ${message}`);
 }
 
-/** Applies edits, none of which may leave an error behind. */
+/** Applies edits as the app does, none of which may leave an error behind. */
 export function edited(project, ...edits) {
   return edits.reduce((current, edit) => {
-    const next = edit(current);
+    const next = followInDerived(edit)(current);
     expect(errorsOf(next)).toEqual([]);
     return next;
   }, project);

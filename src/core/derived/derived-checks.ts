@@ -80,7 +80,7 @@ export const checkedTables: (project: Project, dialect: DialectName) => CheckedT
         const message = `Another table is refreshed by ${refreshPath(table)} too. Rename one of them.`;
         report.error('name-collision', place, message);
       }
-      for (const id of table.reads) {
+      for (const id of table.problems.some(isError) ? [] : table.reads) {
         const read = vault.tables.get(id);
         if (!read?.draft && !read?.table.isStructural) continue;
         const message = `${quoted(table.name)} reads ${quoted(id)}, which nothing loads. Map a source to that table.`;

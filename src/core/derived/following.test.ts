@@ -21,7 +21,6 @@ import { loadOrder } from '../schedule/load-order';
 import { printLoadOrder } from '../schedule/schedule-files';
 import { derivedTables } from './derived-tables';
 import { addDerived, deleteDerived, moveDerived } from './edits';
-import { followInDerived } from './follow-vault';
 import { crossings, suggestBridge, suggestDimension, suggestFact, suggestPit } from './suggestions';
 
 const CHOSEN = { table: 'customer_crm_sat', columns: ['email', 'city'], names: { city: 'town' } };
@@ -35,7 +34,7 @@ const DERIVED = [
   factOf('mart.bridge', ['order_line_sat', { table: 'order_shop_sat', key: 'hk_order' }], ['dim2']),
 ];
 const start = withDerived(bookshop(), DERIVED);
-const after = (...edits) => edited(start, ...edits.map(followInDerived));
+const after = (...edits) => edited(start, ...edits);
 const tableOf = (project, name) => derivedTables(project).tables.get(`mart.${name}`);
 const definitionOf = (project, name) => tableOf(project, name).definition;
 const contentOf = (project, name) =>

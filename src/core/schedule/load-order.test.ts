@@ -11,7 +11,7 @@ import {
   TestVault,
 } from '../../testing/test-vault';
 import { projectScripts } from '../generate/scripts';
-import { loadOrder } from './load-order';
+import { isLoad, loadOrder } from './load-order';
 import { printLoadOrder, runAllScript } from './schedule-files';
 import { inWaves } from './waves';
 
@@ -109,5 +109,6 @@ it('runs a load that reads the vault after the one that fills it', async () => {
 
 it('runs loads one at a time where there are no transactions', () => {
   const { waves } = loadOrder(bookshop(), 'databricks');
-  expect(waves.map((wave) => wave.length)).toEqual(Array(9).fill(1));
+  const loads = waves.flatMap((wave) => wave.filter(({ task }) => isLoad(task)).length || []);
+  expect(loads).toEqual(Array(9).fill(1));
 });
