@@ -1,6 +1,9 @@
 import { availableParallelism, cpus } from 'node:os';
 
 const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
+  canvas: () => import('./browser/canvas'),
+  edits: () => import('./browser/edits'),
+  scale: () => import('./scale'),
   loads: () => import('./loads/orders'),
 };
 
