@@ -14,12 +14,17 @@ export interface Usage {
 /** Runs the built command line, which must end with `status`. */
 export function vaultwright(words: readonly string[], status = 0): Usage {
   const start = performance.now();
-  const result = spawnSync(process.execPath, ['--import', REPORT_MEMORY, 'dist/cli/main.js', ...words], {
-    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-    maxBuffer: 2 ** 30,
-  });
+  const result = spawnSync(
+    process.execPath,
+    ['--import', REPORT_MEMORY, 'dist/cli/main.js', ...words],
+    {
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+      maxBuffer: 2 ** 30,
+    },
+  );
   const milliseconds = performance.now() - start;
-  if (result.status !== status) throw new Error(`${words.join(' ')}: ${result.stderr.subarray(-2000)}`);
+  if (result.status !== status)
+    throw new Error(`${words.join(' ')}: ${result.stderr.subarray(-2000)}`);
   return { milliseconds, megabytes: Number(result.output[3]) / 1024 };
 }
 
@@ -32,7 +37,10 @@ export async function inTemporaryFolder(work: (folder: string) => Promise<void>)
   }
 }
 
-export function writeFolder(folder: string, files: Iterable<readonly [string, string | Uint8Array]>): string {
+export function writeFolder(
+  folder: string,
+  files: Iterable<readonly [string, string | Uint8Array]>,
+): string {
   for (const [path, content] of files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), content);

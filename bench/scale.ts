@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { largeProject } from '../src/testing/large-project';
 import { inTemporaryFolder, type Usage, vaultwright, writeFolder } from './command-line';
-import { duration, median, printTable, ratio, ROUNDS } from './measure';
+import { duration, median, printTable, ROUNDS, ratio } from './measure';
 
 const SIZES = [2000, 20_000];
 
@@ -40,7 +40,12 @@ export async function run(): Promise<void> {
       const [times, memory] = [medians('milliseconds'), medians('megabytes')];
       return {
         Command: `\`${command}\``,
-        ...Object.fromEntries(SIZES.map((size, at) => [`${size} tables`, `${duration(times[at])}, ${memory[at].toFixed(0)} MB`])),
+        ...Object.fromEntries(
+          SIZES.map((size, at) => [
+            `${size} tables`,
+            `${duration(times[at])}, ${memory[at].toFixed(0)} MB`,
+          ]),
+        ),
         'Growth in time': ratio(times[1], times[0]),
         'In memory': ratio(memory[1], memory[0]),
       };

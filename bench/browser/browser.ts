@@ -9,13 +9,18 @@ import { App, file } from '../../e2e/support/app';
 import { findChromium } from '../../e2e/support/find-chromium.js';
 
 /** Serves `dist` on loopback. `open` gives a page with empty storage, at a path below `dist`. */
-export async function withBrowser(work: (open: (path: string) => Promise<Page>) => Promise<void>): Promise<void> {
+export async function withBrowser(
+  work: (open: (path: string) => Promise<Page>) => Promise<void>,
+): Promise<void> {
   const server = createServer(sirv('dist', { etag: true }));
   await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
   const browser = await chromium.launch({ executablePath: findChromium() });
   try {
     await work(async (path) => {
-      const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, serviceWorkers: 'block' });
+      const page = await browser.newPage({
+        viewport: { width: 1366, height: 768 },
+        serviceWorkers: 'block',
+      });
       page.setDefaultTimeout(60_000);
       await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/${path}`);
       return page;
@@ -41,7 +46,9 @@ export async function untilSaved(app: App): Promise<void> {
 }
 
 export function nextFrame(page: Page): Promise<void> {
-  return page.evaluate(() => new Promise<void>((resolve) => requestAnimationFrame(() => setTimeout(resolve))));
+  return page.evaluate(
+    () => new Promise<void>((resolve) => requestAnimationFrame(() => setTimeout(resolve))),
+  );
 }
 
 /** With BENCH_PROFILES, writes a CPU profile of the page during the work into that folder. */
@@ -62,7 +69,9 @@ export async function profiled<T>(page: Page, name: string, work: () => Promise<
 export async function longestTask(page: Page, work: () => Promise<unknown>): Promise<number> {
   const tasks = await page.evaluateHandle(() => {
     const lengths = [0];
-    new PerformanceObserver((list) => lengths.push(...list.getEntries().map(({ duration }) => duration))).observe({ type: 'longtask' });
+    new PerformanceObserver((list) =>
+      lengths.push(...list.getEntries().map(({ duration }) => duration)),
+    ).observe({ type: 'longtask' });
     return lengths;
   });
   await work();
@@ -82,12 +91,19 @@ export async function reactionTime(
       time: new Promise<number>((resolve) => {
         let start = Number.NaN;
         const listening = new AbortController();
-        addEventListener(type, ({ timeStamp }) => { start = timeStamp; }, { capture: true, signal: listening.signal });
+        addEventListener(
+          type,
+          ({ timeStamp }) => {
+            start = timeStamp;
+          },
+          { capture: true, signal: listening.signal },
+        );
         const text = (): unknown => document.querySelector(watched)?.textContent;
         const before = text();
         const onFrame = (): void => {
           setTimeout(() => {
-            if (Number.isNaN(start) || text() === before) return void requestAnimationFrame(onFrame);
+            if (Number.isNaN(start) || text() === before)
+              return void requestAnimationFrame(onFrame);
             listening.abort();
             resolve(performance.now() - start);
           });

@@ -69,7 +69,8 @@ const GESTURES: Record<string, (page: Page) => Promise<number>> = {
     const spot = await spotOn(page, '.card-header, .card-header *');
     return spot ? dragTime(page, spot) : Number.NaN;
   },
-  Pan: async (page) => dragTime(page, (await spotOn(page, '.react-flow__pane')) ?? { x: 600, y: 300 }),
+  Pan: async (page) =>
+    dragTime(page, (await spotOn(page, '.react-flow__pane')) ?? { x: 600, y: 300 }),
   Zoom: (page) => zoomTime(page, { x: 680, y: 300 }),
 };
 
@@ -104,7 +105,11 @@ export async function run(): Promise<void> {
       plain: () => openingTime(plain, 'plain', '.react-flow__edge'),
     });
     printTable('Opening 2,000 tables', [
-      { Vaultwright: duration(opening.ours), [PLAIN]: duration(opening.plain), Ratio: ratio(opening.plain, opening.ours) },
+      {
+        Vaultwright: duration(opening.ours),
+        [PLAIN]: duration(opening.plain),
+        Ratio: ratio(opening.plain, opening.ours),
+      },
     ]);
 
     const blank = await open('none');
@@ -116,7 +121,8 @@ export async function run(): Promise<void> {
           {
             'Empty page': () => dragTime(blank, { x: 600, y: 300 }),
             '20 tables': () => time(small.page),
-            '2,000 tables': () => profiled(large.page, `${gesture} ${percent}`, () => time(large.page)),
+            '2,000 tables': () =>
+              profiled(large.page, `${gesture} ${percent}`, () => time(large.page)),
             ...(percent === 80 && { [PLAIN]: () => time(plain) }),
           },
           3,

@@ -1,7 +1,15 @@
 import { type App, file } from '../../e2e/support/app';
 import { largeProject } from '../../src/testing/large-project';
 import { duration, median, printTable, ROUNDS, ratio, timed } from '../measure';
-import { importProject, longestTask, nextFrame, profiled, reactionTime, untilSaved, withBrowser } from './browser';
+import {
+  importProject,
+  longestTask,
+  nextFrame,
+  profiled,
+  reactionTime,
+  untilSaved,
+  withBrowser,
+} from './browser';
 
 const EDITOR = '.view-lines';
 const SATELLITE = 'topic3_main_sat';
@@ -30,7 +38,8 @@ const undo = (app: App): Promise<void> => app.page.keyboard.press('ControlOrMeta
 const ACTIONS: Record<string, Action> = {
   'Drop a column': {
     prepare: holdColumn,
-    act: ({ page }) => reactionTime(page, 'pointerup', `[data-table$=".${SATELLITE}"]`, () => page.mouse.up()),
+    act: ({ page }) =>
+      reactionTime(page, 'pointerup', `[data-table$=".${SATELLITE}"]`, () => page.mouse.up()),
     finish: undo,
   },
   Undo: {
@@ -38,7 +47,8 @@ const ACTIONS: Record<string, Action> = {
       await holdColumn(app);
       await app.page.mouse.up();
     },
-    act: (app) => reactionTime(app.page, 'keydown', `[data-table$=".${SATELLITE}"]`, () => undo(app)),
+    act: (app) =>
+      reactionTime(app.page, 'keydown', `[data-table$=".${SATELLITE}"]`, () => undo(app)),
   },
   'Type in the DVPD': {
     async prepare(app) {
@@ -72,7 +82,11 @@ function schemaScript(tables: number): string {
 
 const taskText = (length: number): string => (length === 0 ? 'under 50 ms' : duration(length));
 
-async function job(app: App, name: string, work: () => Promise<unknown>): Promise<Record<string, string>> {
+async function job(
+  app: App,
+  name: string,
+  work: () => Promise<unknown>,
+): Promise<Record<string, string>> {
   let total = 0;
   const longest = await longestTask(app.page, async () => {
     total = await timed(() => profiled(app.page, name, work));
@@ -86,7 +100,11 @@ export async function run(): Promise<void> {
     const large = await importProject(await open('app/'), largeProject(2000));
     const rows: Record<string, string>[] = [];
     for (const [name, { prepare, act, finish }] of Object.entries(ACTIONS)) {
-      const results = [small, large].map((app) => ({ app, times: [] as number[], tasks: [] as number[] }));
+      const results = [small, large].map((app) => ({
+        app,
+        times: [] as number[],
+        tasks: [] as number[],
+      }));
       for (let round = 0; round < 2 * ROUNDS - 1; round++) {
         for (const { app, times, tasks } of results) {
           await prepare(app);
@@ -114,15 +132,14 @@ export async function run(): Promise<void> {
     const { page } = large;
     await large.command('topic0_hub');
     await large.header('topic0_hub').dblclick();
-    await page.keyboard.press('ControlOrMeta+a');
-    await page.keyboard.type('party_hub');
+    await page.getByLabel('Table name').fill('party_hub');
     const renaming = await job(large, 'Rename a hub of 200 pipelines', async () => {
       await page.keyboard.press('Enter');
       await large.table('party_hub').waitFor();
       await untilSaved(large);
     });
     const layout = await job(large, 'Lay out 2,000 tables', async () => {
-      await page.getByRole('button', { name: /layout/i }).click();
+      await page.getByRole('button', { name: 'Lay out automatically' }).click();
       await page.locator('.drawn-overview').waitFor();
       await untilSaved(large);
     });

@@ -18,6 +18,10 @@ export function uniqueBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[] {
   return [...groupBy(items, keyOf).values()].map(([first]) => first);
 }
 
+export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((item, index) => item === b[index]);
+}
+
 /** Orders by Unicode code point. `<` orders by UTF-16 unit, which differs beyond U+FFFF. */
 export function byCodePoint(a: string, b: string): number {
   const length = Math.min(a.length, b.length);
@@ -29,12 +33,24 @@ export function byCodePoint(a: string, b: string): number {
   return a.length - b.length;
 }
 
+type Results<K, V> = Pick<Map<K, V>, 'get' | 'has'> & { set(key: K, value: V): unknown };
+
+function remembering<K, V>(results: Results<K, V>, compute: (key: K) => V): (key: K) => V {
+  return (key) => {
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as V;
+    const value = compute(key);
+    results.set(key, value);
+    return value;
+  };
+}
+
 /** Remembers a pure function's result for as long as its argument lives. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
-  const results = new WeakMap<K, { value: V }>();
-  return (key) => {
-    const result = results.get(key) ?? { value: compute(key) };
-    results.set(key, result);
-    return result.value;
-  };
+  return remembering(new WeakMap(), compute);
+}
+
+/** Remembers every result, so it is for arguments of which a project has few: types, dialects. */
+export function memoizeValues<K extends string, V>(compute: (key: K) => V): (key: K) => V {
+  return remembering(new Map(), compute);
 }

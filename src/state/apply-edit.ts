@@ -1,14 +1,14 @@
 import { derivedTables, hasTable } from '../core/derived/derived-tables';
 import { followInDerived } from '../core/derived/follow-vault';
 import { outgrownTables, placeNewTables } from '../core/diagram/placement';
-import { modelScene } from '../core/diagram/scene';
+import type { Scene } from '../core/diagram/scene';
 import { describeHashChanges, describeLosses, hashChanges } from '../core/edits/consequences';
 import { setMembers, setPositions } from '../core/edits/diagrams';
 import type { Edit } from '../core/edits/edit';
 import { followedInQueries } from '../core/edits/follow-in-sql';
 import type { Point } from '../core/project/diagram';
 import type { Project } from '../core/project/project';
-import { diagramOf, positionsOf } from './canvas-scene';
+import { diagramOf, positionsOf, sceneOfView } from './canvas-scene';
 import { choose, notifyError } from './dialogs';
 import { commit, currentProject } from './project-store';
 import { useView } from './view-store';
@@ -34,12 +34,7 @@ function withPlaces(before: Project, edited: Project, wishes: EditOptions['wishe
     diagramOf(edited, view.diagram).problems.length > 0;
   if (isUnchanged || added.length > MOST_PLACED_ONE_BY_ONE) return edited;
   const after = setMembers(view.diagram, 'tables', added, true)(edited);
-  const sceneOf = (project: Project): ReturnType<typeof modelScene> =>
-    modelScene(
-      project.vault,
-      diagramOf(project, view.diagram),
-      derivedTables(project).tables.values(),
-    );
+  const sceneOf = (project: Project): Scene => sceneOfView(project, view.diagram);
   const scene = sceneOf(after);
   const positions = new Map([...positionsOf(after, view)].filter(([id]) => hasTable(after, id)));
   const outgrown = outgrownTables(sceneOf(before), scene, positions);

@@ -1,3 +1,4 @@
+import { memoize, sameItems } from '../core/collections';
 import { type DerivedTables, derivedTables } from '../core/derived/derived-tables';
 import type { Drawing } from '../core/diagram/diagram-svg';
 import { mappingScene, SOURCE_CARD } from '../core/diagram/mapping-scene';
@@ -13,8 +14,7 @@ import { MAIN_DIAGRAM, select, useView, type View } from './view-store';
 function rememberLatest<A extends unknown[], R>(compute: (...args: A) => R): (...args: A) => R {
   let latest: { args: A; result: R } | undefined;
   return (...args) => {
-    if (!latest?.args.every((arg, index) => arg === args[index]))
-      latest = { args, result: compute(...args) };
+    if (!latest || !sameItems(latest.args, args)) latest = { args, result: compute(...args) };
     return latest.result;
   };
 }
@@ -33,19 +33,20 @@ export function positionsOf(
 /** The key under which a neighbourhood is laid out. It has no file, so nothing of it is saved. */
 export const FOCUS_LAYOUT = 'neighbours';
 
-const sceneOf = rememberLatest(
-  (
-    vault: Project['vault'],
-    derived: DerivedTables,
-    diagram: Diagram,
-    focus: View['focus'],
-  ): Scene =>
-    modelScene(
-      vault,
-      focus ? { detail: diagram.detail, tables: focus, collapsed: [] } : diagram,
-      derived.tables.values(),
-    ),
+const scenes = memoize((vault: Project['vault']) =>
+  rememberLatest(
+    (derived: DerivedTables, diagram: Diagram, focus: View['focus']): Scene =>
+      modelScene(
+        vault,
+        focus ? { detail: diagram.detail, tables: focus, collapsed: [] } : diagram,
+        derived.tables.values(),
+      ),
+  ),
 );
+
+export function sceneOfView(project: Project, file: string, focus?: View['focus']): Scene {
+  return scenes(project.vault)(derivedTables(project), diagramOf(project, file), focus);
+}
 
 const modelDrawing = rememberLatest(
   (
@@ -83,7 +84,7 @@ export function drawingOf(
       : undefined;
   if (outline) return mappingDrawing(project.vault, outline);
   const diagram = diagramOf(project, view.diagram);
-  const scene = sceneOf(project.vault, derivedTables(project), diagram, view.focus);
+  const scene = sceneOfView(project, view.diagram, view.focus);
   return modelDrawing(
     scene,
     view.focus ? undefined : diagram,

@@ -15,7 +15,11 @@ const Table = memo(({ id }: NodeProps) => (
     {COLUMNS.map((column, index) => (
       <div key={column} style={{ position: 'relative', height: 20 }}>
         {column}
-        <Handle id={column} type={index === 0 ? 'source' : 'target'} position={index === 0 ? Position.Right : Position.Left} />
+        <Handle
+          id={column}
+          type={index === 0 ? 'source' : 'target'}
+          position={index === 0 ? Position.Right : Position.Left}
+        />
       </div>
     ))}
   </div>

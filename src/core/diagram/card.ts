@@ -1,4 +1,4 @@
-import { memoize } from '../collections';
+import { memoize, memoizeValues } from '../collections';
 import { hashedColumns, isKeyPart } from '../compiler/columns';
 import type { DataColumn, Table } from '../compiler/outline';
 import { personalColumns } from '../model/personal';
@@ -106,12 +106,12 @@ function buildCard(subject: VaultTable, detail: CardDetail): Card {
   };
 }
 
-const cards = memoize((_: VaultTable) => new Map<CardDetail, Card>());
+const cards = memoize((subject: VaultTable) =>
+  memoizeValues((detail: CardDetail) => buildCard(subject, detail)),
+);
 
 export function cardOf(subject: VaultTable, detail: CardDetail): Card {
-  const card = cards(subject).get(detail) ?? buildCard(subject, detail);
-  cards(subject).set(detail, card);
-  return card;
+  return cards(subject)(detail);
 }
 
 export function rowCentre(index: number): number {
@@ -120,10 +120,11 @@ export function rowCentre(index: number): number {
 
 /** How far below the card's top a column is drawn. The footnote stands for those left out. */
 export function columnY(card: Card, column: string | undefined): number {
-  const rows = [...card.keyRows, ...card.bodyRows];
+  if (column === undefined) return HEADER_HEIGHT / 2;
+  const rows = card.keyRows.concat(card.bodyRows);
   const index = rows.findIndex(({ name }) => name === column);
   if (index >= 0) return rowCentre(index);
-  return column !== undefined && card.footnote ? rowCentre(rows.length) : HEADER_HEIGHT / 2;
+  return card.footnote ? rowCentre(rows.length) : HEADER_HEIGHT / 2;
 }
 
 /** The kind of table, in the field's words. */

@@ -10,6 +10,8 @@ const ASPECT = 1.9;
 /** Which cells of an unbounded grid are taken. */
 class Floor {
   private readonly taken = new Set<number>();
+  /** How far the last such search went. The floor only fills, so the next need not look nearer. */
+  private readonly reached = new Map<string, number>();
 
   private static key(x: number, y: number): number {
     return x * 32_768 + y;
@@ -30,7 +32,9 @@ class Floor {
 
   /** Walks outward in ellipses, with longer strides the farther it gets. */
   nearestFree([centreX, centreY]: Point, size: Size): Point {
-    for (let radius = 0; ; radius += 1 + radius / 24) {
+    const search = [centreX, centreY, size.width, size.height].join();
+    for (let radius = this.reached.get(search) ?? 0; ; radius += 1 + radius / 24) {
+      this.reached.set(search, radius);
       const stops = Math.min(120, 1 + Math.ceil(radius * 6));
       for (let stop = 0; stop < stops; stop++) {
         const angle = (2 * Math.PI * stop) / stops;

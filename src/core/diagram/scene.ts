@@ -1,7 +1,8 @@
+import { memoize, memoizeValues } from '../collections';
 import { parentsOf, type Table } from '../compiler/outline';
 import type { DerivedTable } from '../derived/derived-table';
 import { satellitesOf, type Vault, type VaultTable } from '../model/vault';
-import type { Diagram } from '../project/diagram';
+import type { Detail, Diagram } from '../project/diagram';
 import { type Card, cardOf, columnY } from './card';
 import { type DerivedShape, derivedCard, shapeOf } from './derived-card';
 import type { Route } from './geometry';
@@ -34,6 +35,18 @@ export interface Scene {
 
 const SPREAD = 16;
 
+/** The same object for as long as the table is, so that the canvas can tell what an edit left alone. */
+const sceneTableOf = memoize((subject: VaultTable) =>
+  memoizeValues(
+    (detail: Detail): SceneTable => ({
+      id: subject.id,
+      table: subject.table,
+      card: cardOf(subject, detail),
+      folded: 0,
+    }),
+  ),
+);
+
 export function modelScene(
   vault: Vault,
   diagram: Pick<Diagram, 'tables' | 'detail' | 'collapsed'>,
@@ -48,16 +61,16 @@ export function modelScene(
     if (!isMember(subject) || (table.stereotype === 'sat' && collapsed.has(table.parent.id)))
       continue;
     const folded = collapsed.has(id) ? satellitesOf(vault, id).filter(isMember).length : 0;
-    tables.set(id, { id, table, card: cardOf(subject, diagram.detail), folded });
+    const unfolded = sceneTableOf(subject)(diagram.detail);
+    tables.set(id, folded > 0 ? { ...unfolded, folded } : unfolded);
   }
   for (const table of [...derived].filter(isMember)) {
     const card = derivedCard(table, diagram.detail);
     tables.set(table.id, { id: table.id, table: shapeOf(table), card, folded: 0 });
   }
-  return {
-    tables,
-    lines: [...tables.values()].flatMap((child) => linesToParents(child, tables, vault)),
-  };
+  const lines: SceneLine[] = [];
+  for (const child of tables.values()) lines.push(...linesToParents(child, tables, vault));
+  return { tables, lines };
 }
 
 /** The ids of the tables that it hangs on, or reads. */

@@ -1,14 +1,12 @@
-import { memoize } from '../collections';
+import { memoize, memoizeValues } from '../collections';
 import type { DialectName } from './dialect-names';
 
 /** Remembers a pure function's result for each dialect, for as long as its argument lives. */
 export function perDialect<K extends object, V>(
   compute: (key: K, dialect: DialectName) => V,
 ): (key: K, dialect: DialectName) => V {
-  const resultsOf = memoize((_: K) => new Map<DialectName, V>());
-  return (key, dialect) => {
-    const result = resultsOf(key).get(dialect) ?? compute(key, dialect);
-    resultsOf(key).set(dialect, result);
-    return result;
-  };
+  const resultsOf = memoize((key: K) =>
+    memoizeValues((dialect: DialectName) => compute(key, dialect)),
+  );
+  return (key, dialect) => resultsOf(key)(dialect);
 }

@@ -1,3 +1,4 @@
+import { memoize } from '../collections';
 import { isKeyPart } from '../compiler/columns';
 import {
   type DataColumn,
@@ -125,17 +126,17 @@ export class Stage {
   }
 
   /** A field in the type of its column. */
-  value(columnValue: ColumnValue): StagedValue {
+  readonly value = memoize((columnValue: ColumnValue): StagedValue => {
     const { field, column, table } = columnValue;
     const delivered = this.field(field, this.relations.get(columnValue));
     const type = typeOf(column.type);
     const isUpperCase = table.profile.settings.xvw_key_case === 'upper';
     const source = isKeyPart(column) ? asKey(delivered, isUpperCase, this.dialect) : delivered;
     return this.converted(field, source, type, isKeyPart(column) ? 'key' : 'value');
-  }
+  });
 
   /** The null ghost's key where all parts are NULL, and NULL where one does not fit. */
-  key(hash: Hash): Sql {
+  readonly key = memoize((hash: Hash): Sql => {
     const { dialect } = this;
     const rules = conventionsOf(hash.table.profile).key;
     const parts = this.keyParts(hash);
@@ -160,7 +161,7 @@ export class Stage {
         : encodeDigest(digestOf(parts, rules, dialect), rules, dialect),
     );
     return this.column('hashed', hash.stageColumn, asHashColumn(key, rules, dialect));
-  }
+  });
 
   /** The key columns that `statement` leaves out, because they have to be looked up. */
   numberedKeys(): NumberedKey[] {
@@ -183,15 +184,19 @@ export class Stage {
   }
 
   /** Why the row does not fit the table, or NULL. Undefined where every row fits. */
-  misfit({ table, key, parentKeys, values }: LoadOperation): Sql | undefined {
-    const misfits = [
-      ...[...(key ? [key] : []), ...parentKeys].flatMap((hash) => this.keyMisfits(hash)),
-      ...misfitsOf(values.map((value) => this.value(value))),
-    ];
-    const branches = new Map(misfits.map((misfit) => [printSql(misfit[0], this.dialect), misfit]));
-    if (branches.size === 0) return undefined;
-    return this.column('hashed', `${table.name}_misfit`, caseOf([...branches.values()]));
-  }
+  readonly misfit = memoize(
+    ({ table, key, parentKeys, values }: LoadOperation): Sql | undefined => {
+      const misfits = [
+        ...[...(key ? [key] : []), ...parentKeys].flatMap((hash) => this.keyMisfits(hash)),
+        ...misfitsOf(values.map((value) => this.value(value))),
+      ];
+      const branches = new Map(
+        misfits.map((misfit) => [printSql(misfit[0], this.dialect), misfit]),
+      );
+      if (branches.size === 0) return undefined;
+      return this.column('hashed', `${table.name}_misfit`, caseOf([...branches.values()]));
+    },
+  );
 
   /** A column that is computed from fields and values. */
   computed(wanted: string, value: Sql): Sql {

@@ -1,4 +1,4 @@
-import { memoize } from '../collections';
+import { memoize, sameItems } from '../collections';
 import { isKeyPart } from '../compiler/columns';
 import { type Hub, type Link, MAIN_RELATION, type Outline } from '../compiler/outline';
 import { mappedRelations } from '../compiler/relations';
@@ -90,21 +90,38 @@ export function silenceKey(problem: Problem): string {
   return `${problem.code}:${problem.table}`;
 }
 
+function adviceFor(subject: VaultTable, vault: Vault, manifest: Manifest): Problem[] {
+  const declaration = subject.declarations.find(({ table }) => !table.isStructural);
+  if (!declaration) return [];
+  const { file } = declaration.outline;
+  const place = [...declaration.table.path, 'table_name'];
+  const silenced = silencedIn(manifest);
+  return Object.entries(RULES)
+    .flatMap(([code, rule]): Problem[] => {
+      const message = silenced.has(code) ? undefined : rule(subject, vault, manifest);
+      return message ? [{ code, severity: 'advice', message, file, place, table: subject.id }] : [];
+    })
+    .filter((problem) => !silenced.has(silenceKey(problem)));
+}
+
+const silencedIn = memoize(({ silencedAdvice }: Manifest) => new Set(silencedAdvice));
+
+/** A rule reads a table, the manifest and a link's satellites, so its advice holds while they do. */
+const lastAdvice = new WeakMap<VaultTable, { basis: readonly unknown[]; problems: Problem[] }>();
+
 export function modellingAdvice(vault: Vault, manifest: Manifest): Problem[] {
-  const silenced = new Set(manifest.silencedAdvice);
-  const rules = Object.entries(RULES).filter(([code]) => !silenced.has(code));
-  return [...vault.tables.values()].flatMap((subject) => {
-    const declaration = subject.declarations.find(({ table }) => !table.isStructural);
-    if (!declaration) return [];
-    const { file } = declaration.outline;
-    const place = [...declaration.table.path, 'table_name'];
-    return rules
-      .flatMap(([code, rule]): Problem[] => {
-        const message = rule(subject, vault, manifest);
-        return message
-          ? [{ code, severity: 'advice', message, file, place, table: subject.id }]
-          : [];
-      })
-      .filter((problem) => !silenced.has(silenceKey(problem)));
-  });
+  const all: Problem[] = [];
+  for (const subject of vault.tables.values()) {
+    const basis =
+      subject.table.stereotype === 'lnk'
+        ? [manifest, ...satellitesOf(vault, subject.id)]
+        : [manifest];
+    let last = lastAdvice.get(subject);
+    if (!last || !sameItems(last.basis, basis)) {
+      last = { basis, problems: adviceFor(subject, vault, manifest) };
+      lastAdvice.set(subject, last);
+    }
+    all.push(...last.problems);
+  }
+  return all;
 }

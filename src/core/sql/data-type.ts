@@ -1,3 +1,5 @@
+import { memoizeValues } from '../collections';
+
 /** A column type, apart from how any database spells it. */
 export type DataType =
   | { readonly kind: 'text'; readonly length?: number; readonly isPadded: boolean }
@@ -59,7 +61,7 @@ const READERS = new Map(
 );
 
 /** Undefined for a type that is malformed or unknown. Case and spacing do not matter. */
-export function parseDataType(text: string): DataType | undefined {
+export const parseDataType = memoizeValues((text: string): DataType | undefined => {
   const tidy = text
     .toUpperCase()
     .trim()
@@ -70,7 +72,7 @@ export function parseDataType(text: string): DataType | undefined {
   const [, head, sizes, tail] = match;
   const numbers = sizes === undefined || sizes === 'MAX' ? [] : sizes.split(',').map(Number);
   return READERS.get(tail ? `${head} ${tail}` : `${head}`)?.(numbers);
-}
+});
 
 /** The portable spelling, as written into DVPD documents. */
 export function formatDataType(type: DataType): string {

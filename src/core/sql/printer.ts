@@ -29,9 +29,9 @@ export function printSql(node: Sql, dialect: Dialect): string {
   switch (node.kind) {
     case 'fragment': {
       let printed = node.code[0] ?? '';
-      for (const [index, value] of node.values.entries()) {
-        printed += indentedAfter(printed, printSql(value, dialect)) + node.code[index + 1];
-      }
+      let next = 1;
+      for (const value of node.values)
+        printed += indentedAfter(printed, printSql(value, dialect)) + node.code[next++];
       return printed;
     }
     case 'name':
@@ -67,7 +67,7 @@ export function printSql(node: Sql, dialect: Dialect): string {
 function indentedAfter(before: string, printed: string): string {
   if (!printed.includes('\n')) return printed;
   const indentation = /^ */.exec(before.slice(before.lastIndexOf('\n') + 1))?.[0];
-  return printed.replaceAll('\n', `\n${indentation}`);
+  return indentation ? printed.replaceAll('\n', `\n${indentation}`) : printed;
 }
 
 /** Comments hold names, so whatever could end the comment's line becomes a space. */

@@ -26,7 +26,7 @@ const fitAll = (): void => useView.setState({ spotlight: { ids: [] } });
 async function layOut(): Promise<void> {
   const { scene } = currentDrawing();
   const positions = await runLayout([...scene.tables.values()]);
-  if (currentDrawing().scene !== scene) return;
+  if (!positions || currentDrawing().scene !== scene) return;
   moveElements(positions, { label: 'Lay out' });
   fitAll();
 }

@@ -1,4 +1,4 @@
-import { MiniMap, type Node, useViewportStore } from '@xyflow/react';
+import { useViewportStore } from '@xyflow/react';
 import { LoaderCircle, Maximize, Minus, Network, Plus, Shapes, StickyNote } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Drawing } from '../../core/diagram/diagram-svg';
@@ -15,9 +15,10 @@ import { MAIN_DIAGRAM, useView } from '../../state/view-store';
 import { Button, Hint, IconButton } from '../../ui/button';
 import { EmptyState } from '../../ui/empty-state';
 import { type Option, Segmented } from '../../ui/form';
-import { Glyph, glyphColour } from '../../ui/glyph';
+import { Glyph } from '../../ui/glyph';
+import { Minimap } from './minimap';
 import { PathStatus } from './path-picking';
-import { useLayout } from './run-layout';
+import { cancelLayouts, useLayouts } from './run-layout';
 
 const PALETTE: readonly { stereotype: Stereotype; label: string; command: string; hint: string }[] =
   [
@@ -49,7 +50,6 @@ const DETAILS: readonly Option<Detail>[] = [
 ];
 
 const FEWEST_FOR_MINIMAP = 8;
-const MINIMAP_SIZE = { width: 128, height: 80 };
 
 function Palette(): ReactNode {
   return (
@@ -96,7 +96,7 @@ function ViewControls({ isModel }: { isModel: boolean }): ReactNode {
 }
 
 function Status(): ReactNode {
-  const isLayingOut = useLayout(({ running }) => running > 0);
+  const isLayingOut = useLayouts(({ running }) => running.length > 0);
   const focus = useView((view) => (view.mode === 'model' ? view.focus : undefined));
   const anchor = usePath((path) => path.anchor);
   if (anchor) return <PathStatus anchor={anchor} />;
@@ -104,6 +104,9 @@ function Status(): ReactNode {
     return (
       <div className="floating canvas-status delayed" role="status">
         <LoaderCircle className="spinning" /> Laying out the tables
+        <Button tone="quiet" onClick={cancelLayouts}>
+          Cancel
+        </Button>
       </div>
     );
   }
@@ -153,10 +156,6 @@ export function CanvasOverlays({
   const { scene, source, notes } = drawing;
   const hasRoom = useViewportStore(({ width, height }) => width > 560 && height > 420);
   const isFocused = useView((view) => view.focus !== undefined);
-  const colourOf = ({ id }: Node): string => {
-    const table = scene.tables.get(id)?.table;
-    return `var(--${table ? glyphColour(table.stereotype) : 'line'})`;
-  };
   return (
     <>
       {scene.tables.size + notes.length === 0 && !source && <Guidance />}
@@ -164,15 +163,7 @@ export function CanvasOverlays({
       <ViewControls isModel={!source} />
       <Status />
       {!source && !isOverview && hasRoom && scene.tables.size >= FEWEST_FOR_MINIMAP && (
-        <MiniMap
-          className="floating"
-          pannable
-          zoomable
-          nodeColor={colourOf}
-          nodeBorderRadius={12}
-          style={MINIMAP_SIZE}
-          ariaLabel="Minimap"
-        />
+        <Minimap drawing={drawing} />
       )}
     </>
   );

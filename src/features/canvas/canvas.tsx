@@ -5,11 +5,12 @@ import {
   SelectionMode,
   useReactFlow,
 } from '@xyflow/react';
-import { DrawnOverview, useIsOverview } from './drawn-overview';
+import { DrawnOverview } from './drawn-overview';
 import '@xyflow/react/dist/base.css';
 import { type MouseEvent, type ReactNode, useRef } from 'react';
 import { GRID, overlaps } from '../../core/diagram/geometry';
 import { drawingOf, goTo } from '../../state/canvas-scene';
+import { usePath } from '../../state/derived-actions';
 import { useGesture } from '../../state/gestures';
 import { useProject } from '../../state/project-store';
 import { NOTHING, selectedTables } from '../../state/selection';
@@ -19,18 +20,17 @@ import { canvasMenu } from './canvas-menu';
 import { CanvasOverlays } from './canvas-overlays';
 import './canvas.css';
 import './cards.css';
-import { LineEdge } from './line-edge';
 import { NoteNode } from './note-node';
 import { SourceLines } from './source-lines';
 import { SourceNode } from './source-node';
+import { TableLines } from './table-lines';
 import { TableNode } from './table-node';
 import { MIN_ZOOM, useCamera } from './use-camera';
 import { useElements } from './use-elements';
 import { usePlacement } from './use-placement';
+import { useSight } from './use-sight';
 
 const NODE_TYPES = { table: TableNode, source: SourceNode, note: NoteNode };
-const EDGE_TYPES = { line: LineEdge };
-const NO_ELEMENTS: never[] = [];
 const MULTI_SELECT_KEYS = ['Control', 'Meta'];
 const GRID_STEP: [number, number] = [GRID, GRID];
 const START = { x: 40, y: 80, zoom: 0.9 };
@@ -50,9 +50,11 @@ function Surface(): ReactNode {
   const project = useProject();
   const drawing = useView((view) => drawingOf(project, view));
   const held = useGesture((state) => state.held?.kind);
+  const isPicking = usePath((path) => path.anchor !== undefined);
   const frame = useRef<HTMLDivElement>(null);
-  const { nodes, edges, onNodesChange } = useElements(drawing);
-  const isOverview = useIsOverview(drawing);
+  const sight = useSight(drawing);
+  const isOverview = !sight;
+  const { nodes, rectOf, onNodesChange } = useElements(drawing, sight);
   const flow = useReactFlow();
   const onPaneClick = ({ clientX, clientY }: MouseEvent): void => {
     const point = { ...flow.screenToFlowPosition({ x: clientX, y: clientY }), width: 0, height: 0 };
@@ -66,8 +68,8 @@ function Surface(): ReactNode {
   usePlacement(drawing);
   useCamera(drawing, frame);
   return (
-    <div ref={frame} className="canvas" data-held={held}>
-      <SourceLines drawing={drawing} frame={frame} />
+    <div ref={frame} className="canvas" data-held={held} data-picking={isPicking}>
+      {sight && <SourceLines drawing={drawing} frame={frame} rectOf={rectOf} />}
       <RightClickMenu groups={canvasMenu}>
         <div
           className="canvas-surface"
@@ -75,10 +77,8 @@ function Surface(): ReactNode {
           onContextMenuCapture={selectUnderPointer}
         >
           <ReactFlow
-            nodes={isOverview ? NO_ELEMENTS : nodes}
-            edges={isOverview ? NO_ELEMENTS : edges}
+            nodes={nodes}
             nodeTypes={NODE_TYPES}
-            edgeTypes={EDGE_TYPES}
             onNodesChange={onNodesChange}
             onPaneClick={onPaneClick}
             defaultViewport={START}
@@ -88,7 +88,6 @@ function Surface(): ReactNode {
             snapToGrid
             snapGrid={GRID_STEP}
             nodesConnectable={false}
-            edgesFocusable={false}
             selectionMode={SelectionMode.Partial}
             multiSelectionKeyCode={MULTI_SELECT_KEYS}
             deleteKeyCode={null}
@@ -97,7 +96,8 @@ function Surface(): ReactNode {
             attributionPosition="top-right"
             aria-label="Diagram"
           >
-            {!isOverview && <Background gap={16} size={1.2} />}
+            {sight && <Background gap={16} size={1.2} />}
+            {sight && <TableLines lines={drawing.scene.lines} sight={sight} rectOf={rectOf} />}
           </ReactFlow>
         </div>
       </RightClickMenu>

@@ -1,6 +1,5 @@
 import { useViewportStore } from '@xyflow/react';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
-import { HEADER_HEIGHT } from '../../core/diagram/card';
 import type { Drawing } from '../../core/diagram/diagram-svg';
 import { overlaps, type Rect } from '../../core/diagram/geometry';
 import { gravestImpact, type Impact } from '../../core/migrate/change';
@@ -8,14 +7,9 @@ import { counted } from '../../core/wording';
 import { changeMark } from '../../state/baseline';
 import { useProject } from '../../state/project-store';
 import { selectedTables } from '../../state/selection';
-import { useTheme } from '../../state/theme';
 import { useView } from '../../state/view-store';
-import { glyphColour } from '../../ui/glyph';
-import { tokenColour } from '../../ui/token-colour';
+import { paintBlocks, useColours } from './paint-blocks';
 
-const MOST_CARDS = 200;
-/** Farther out than this, not even a card's name can be read. */
-const NAMES_ZOOM = { withRows: 0.2, headerOnly: 0.38 };
 const LABEL = { font: '600 11px "Inter Variable", sans-serif', height: 16, padding: 4, most: 150 };
 /** The colours of the cards' badges. */
 const MARKS: Record<Impact, string> = {
@@ -25,36 +19,15 @@ const MARKS: Record<Impact, string> = {
   incompatible: 'danger',
 };
 const MARK_RADIUS = 4.5;
-const TOKENS = [
-  ...['blue', 'green', 'amber', 'violet', 'grey', 'line', 'text', 'raised', 'accent'],
-  ...Object.values(MARKS),
-];
-
-/** True while so much is in sight that one drawing stands in for the cards. */
-export function useIsOverview({ rects }: Drawing): boolean {
-  const [first] = rects.values();
-  const namesZoom = first?.height === HEADER_HEIGHT ? NAMES_ZOOM.headerOnly : NAMES_ZOOM.withRows;
-  return useViewportStore(({ transform: [x, y, zoom], width, height }) => {
-    if (zoom < namesZoom) return true;
-    if (rects.size <= MOST_CARDS) return false;
-    const sight = { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
-    let count = 0;
-    for (const rect of rects.values()) if (overlaps(rect, sight)) count++;
-    return count > MOST_CARDS;
-  });
-}
 
 /** Tables as coloured blocks, with as many hub names as fit: the most connected hubs first. */
-export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing }): ReactNode {
+export function DrawnOverview({ drawing }: { drawing: Drawing }): ReactNode {
+  const { scene, rects } = drawing;
   const canvas = useRef<HTMLCanvasElement>(null);
   const { transform, width, height } = useViewportStore();
   const selection = useView((view) => view.selection);
-  const theme = useTheme();
-  // biome-ignore lint/correctness/useExhaustiveDependencies: the tokens change with the theme
-  const colours = useMemo(
-    () => new Map(TOKENS.map((token) => [token, tokenColour(token)])),
-    [theme],
-  );
+  const colour = useColours();
+  const labelWidths = useRef(new Map<string, number>());
   const hubs = useMemo(() => {
     const degrees = new Map<string, number>();
     for (const { from } of scene.lines) degrees.set(from, (degrees.get(from) ?? 0) + 1);
@@ -77,7 +50,6 @@ export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing 
     const pen = canvas.current?.getContext('2d');
     if (!pen) return;
     const [offsetX, offsetY, zoom] = transform;
-    const colour = (token: string): string => colours.get(token) ?? '';
     const onScreen = (id: string): Rect | undefined => {
       const rect = rects.get(id);
       return (
@@ -92,28 +64,30 @@ export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing 
     pen.reset();
     pen.scale(devicePixelRatio, devicePixelRatio);
 
-    pen.globalAlpha = 0.55;
-    pen.strokeStyle = colour('line');
+    pen.save();
+    pen.transform(zoom, 0, 0, zoom, offsetX, offsetY);
+    // Lines under a pixel wide, each stroked alone, are the quickest for a browser to draw.
+    Object.assign(pen, {
+      globalAlpha: 0.55,
+      lineWidth: 0.99 / zoom / devicePixelRatio,
+      strokeStyle: colour('line'),
+    });
     for (const line of scene.lines) {
-      const [from, to] = [onScreen(line.from), onScreen(line.to)];
+      const [from, to] = [rects.get(line.from), rects.get(line.to)];
       if (!from || !to || line.kind === 'satellite') continue;
+      pen.beginPath();
       pen.moveTo(from.x + from.width / 2, from.y + from.height / 2);
       pen.lineTo(to.x + to.width / 2, to.y + to.height / 2);
+      pen.stroke();
     }
-    pen.stroke();
-
-    const selected = new Set(selectedTables(selection));
-    for (const { id, table } of scene.tables.values()) {
-      const box = onScreen(id);
-      if (!box) continue;
-      pen.globalAlpha = table.stereotype === 'sat' && !selected.has(id) ? 0.4 : 0.9;
-      pen.fillStyle = colour(selected.has(id) ? 'accent' : glyphColour(table.stereotype));
-      pen.fillRect(box.x, box.y, box.width, box.height);
-    }
+    paintBlocks(pen, drawing, colour);
+    pen.fillStyle = colour('accent');
+    for (const rect of selectedTables(selection).flatMap((id) => rects.get(id) ?? []))
+      pen.fillRect(rect.x, rect.y, rect.width, rect.height);
+    pen.restore();
 
     const labels: Rect[] = [];
     Object.assign(pen, {
-      globalAlpha: 1,
       font: LABEL.font,
       textAlign: 'center',
       textBaseline: 'middle',
@@ -124,7 +98,10 @@ export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing 
       if (!box || labels.length === LABEL.most || !overlaps(box, { x: 0, y: 0, width, height }))
         continue;
       const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-      const labelWidth = pen.measureText(table.name).width + 2 * LABEL.padding;
+      const labelWidth =
+        labelWidths.current.get(table.name) ??
+        pen.measureText(table.name).width + 2 * LABEL.padding;
+      labelWidths.current.set(table.name, labelWidth);
       const label = {
         x: x - labelWidth / 2,
         y: y - LABEL.height / 2,
@@ -153,7 +130,7 @@ export function DrawnOverview({ drawing: { scene, rects } }: { drawing: Drawing 
       pen.fill();
       pen.stroke();
     }
-  }, [scene, rects, hubs, marks, transform, width, height, selection, colours]);
+  }, [drawing, scene, rects, hubs, marks, transform, width, height, selection, colour]);
 
   const changed = marks.length > 0 ? `, with ${counted(marks.length, 'changed table')}` : '';
   return (

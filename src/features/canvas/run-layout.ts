@@ -6,7 +6,8 @@ import type { SceneTable } from '../../core/diagram/scene';
 import type { Point } from '../../core/project/diagram';
 import { startWorker } from '../../sandbox/start-worker';
 
-export const useLayout = create<{ running: number }>(() => ({ running: 0 }));
+/** The way to cancel each layout that is running. */
+export const useLayouts = create<{ running: readonly (() => void)[] }>(() => ({ running: [] }));
 
 let elk: Promise<ELK> | undefined;
 
@@ -20,9 +21,20 @@ async function runElk(graph: ElkNode): Promise<ElkNode> {
   return (await elk).layout(graph);
 }
 
-export async function runLayout(tables: readonly SceneTable[]): Promise<Map<string, Point>> {
-  const count = (change: number): void =>
-    useLayout.setState(({ running }) => ({ running: running + change }));
-  count(1);
-  return autoLayout(tables, runElk).finally(() => count(-1));
+export function cancelLayouts(): void {
+  for (const cancel of useLayouts.getState().running) cancel();
+  void elk?.then((running) => running.terminateWorker());
+  elk = undefined;
+}
+
+/** Undefined when the user cancels. */
+export function runLayout(tables: readonly SceneTable[]): Promise<Map<string, Point> | undefined> {
+  let cancel = (): void => {};
+  const cancelled = new Promise<undefined>((resolve) => {
+    cancel = () => resolve(undefined);
+  });
+  useLayouts.setState(({ running }) => ({ running: [...running, cancel] }));
+  return Promise.race([autoLayout(tables, runElk), cancelled]).finally(() =>
+    useLayouts.setState(({ running }) => ({ running: running.filter((each) => each !== cancel) })),
+  );
 }

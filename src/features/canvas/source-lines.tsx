@@ -1,8 +1,8 @@
-import { useInternalNode, useViewportStore } from '@xyflow/react';
+import { useViewportStore } from '@xyflow/react';
 import { type ReactNode, type RefObject, useEffect, useState } from 'react';
 import { columnY } from '../../core/diagram/card';
 import type { Drawing } from '../../core/diagram/diagram-svg';
-import { horizontalCurve } from '../../core/diagram/geometry';
+import { horizontalCurve, type Rect } from '../../core/diagram/geometry';
 import type { Flow } from '../../core/model/lineage';
 import { fieldRowId } from '../../state/field-selection';
 import { useFlows } from '../../state/view-store';
@@ -10,6 +10,7 @@ import { useFlows } from '../../state/view-store';
 interface Props {
   readonly drawing: Drawing;
   readonly frame: RefObject<HTMLElement | null>;
+  rectOf(id: string): Rect | undefined;
 }
 
 /** For each flow, how far below the canvas's top its row in the source list is, if it is in sight. */
@@ -50,7 +51,7 @@ function useRowHeights(
   return heights;
 }
 
-function Lines({ drawing, frame, flows }: Props & { flows: readonly Flow[] }): ReactNode {
+function Lines({ drawing, frame, rectOf, flows }: Props & { flows: readonly Flow[] }): ReactNode {
   const [offsetX, offsetY, zoom] = useViewportStore(({ transform }) => transform);
   const heights = useRowHeights(flows, frame);
   return (
@@ -60,6 +61,7 @@ function Lines({ drawing, frame, flows }: Props & { flows: readonly Flow[] }): R
           key={`${flow.file} ${flow.field} ${flow.table} ${flow.column} ${flow.mapping?.path ?? flow.via}`}
           flow={flow}
           drawing={drawing}
+          corner={rectOf(flow.table)}
           fromY={heights[index]}
           toScreen={(x, y) => [offsetX + x * zoom, offsetY + y * zoom]}
         />
@@ -71,12 +73,12 @@ function Lines({ drawing, frame, flows }: Props & { flows: readonly Flow[] }): R
 interface FlowLineProps {
   readonly flow: Flow;
   readonly drawing: Drawing;
+  readonly corner: Rect | undefined;
   readonly fromY: number | undefined;
   toScreen(x: number, y: number): [number, number];
 }
 
-function FlowLine({ flow, drawing, fromY, toScreen }: FlowLineProps): ReactNode {
-  const corner = useInternalNode(flow.table)?.internals.positionAbsolute;
+function FlowLine({ flow, drawing, corner, fromY, toScreen }: FlowLineProps): ReactNode {
   const card = drawing.scene.tables.get(flow.table)?.card;
   if (!corner || !card || fromY === undefined || !(flow.mapping || flow.via)) return null;
   const [x, y] = toScreen(corner.x, corner.y + columnY(card, flow.column));

@@ -5,7 +5,6 @@ import { sourceQueryOf } from '../../core/staging/source-query';
 import { clickField, dragFields, fieldStatus, useFieldMarks } from '../../state/field-selection';
 import { useProject } from '../../state/project-store';
 import { select, useView } from '../../state/view-store';
-import { LineAnchors } from './card-frame';
 
 /** The source's own card in the Mapping view. */
 export const SourceNode = memo(function SourceNode(): ReactNode {
@@ -15,7 +14,6 @@ export const SourceNode = memo(function SourceNode(): ReactNode {
   if (!outline) return null;
   return (
     <div className="card source nopan">
-      <LineAnchors />
       <button
         type="button"
         className="card-header"

@@ -3,17 +3,17 @@ import { Plus } from 'lucide-react';
 import { type CSSProperties, memo, type ReactNode } from 'react';
 import { fittedFontSize, HEADER_HEIGHT, ROW_HEIGHT, ROW_PADDING } from '../../core/diagram/card';
 import type { SceneTable } from '../../core/diagram/scene';
-import { drawingOf } from '../../state/canvas-scene';
 import { runCommand } from '../../state/commands';
 import { beginDrag, useGesture } from '../../state/gestures';
 import { useProject } from '../../state/project-store';
 import { selectTable, useView } from '../../state/view-store';
 import { Glyph, glyphColour } from '../../ui/glyph';
 import { CardBadges } from './card-badges';
-import { LineAnchors, useFarFontSize } from './card-frame';
 import { CardRows } from './card-rows';
 import { NameInput } from './name-input';
 import { PathTarget } from './path-picking';
+import type { TableElement } from './use-elements';
+import { useFarFontSize } from './use-sight';
 
 /** While source columns are held, a hub or link offers its key and a place for a satellite. */
 function DropZones({ subject: { id, table, card } }: { subject: SceneTable }): ReactNode {
@@ -62,16 +62,19 @@ function Connector({ id, name }: { id: string; name: string }): ReactNode {
   );
 }
 
-export const TableNode = memo(function TableNode({ id, selected }: NodeProps): ReactNode {
-  const project = useProject();
-  const subject = useView((view) => drawingOf(project, view).scene.tables.get(id));
+export const TableNode = memo(function TableNode({
+  id,
+  selected,
+  data,
+}: NodeProps<TableElement>): ReactNode {
+  const { subject } = data;
+  const isDraft = useProject(({ vault }) => vault.tables.get(id)?.draft !== undefined);
   const isRenaming = useView((view) => view.renaming === id);
   const holdsFields = useGesture(({ held }) => held?.kind === 'fields');
   const verdict = useGesture(({ target, preview }) =>
     target && 'table' in target && target.table === id ? preview?.gesture.kind : undefined,
   );
   const farFontSize = useFarFontSize();
-  if (!subject) return null;
   const { table, card } = subject;
   const isParent = table.stereotype === 'hub' || table.stereotype === 'lnk';
   const isFar = farFontSize !== undefined && !isRenaming;
@@ -86,10 +89,9 @@ export const TableNode = memo(function TableNode({ id, selected }: NodeProps): R
       data-table={id}
       data-drop={'reads' in table ? 'none' : 'body'}
       data-selected={selected}
-      data-draft={project.vault.tables.get(id)?.draft !== undefined}
+      data-draft={isDraft}
       data-verdict={verdict}
     >
-      <LineAnchors />
       {/* biome-ignore lint/a11y/noStaticElementInteractions: F2 is the keyboard's way to rename */}
       <div className="card-header" onDoubleClick={() => useView.setState({ renaming: id })}>
         <Glyph kind={table.stereotype} />

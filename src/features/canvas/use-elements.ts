@@ -1,22 +1,18 @@
-import { type Edge, type Node, type NodeChangeset, Position } from '@xyflow/react';
+import type { Node, NodeChangeset } from '@xyflow/react';
 import { useMemo, useRef, useState } from 'react';
 import { kindOf } from '../../core/diagram/card';
 import { type Drawing, NOTE_SIZE } from '../../core/diagram/diagram-svg';
-import { type Rect, rectAt } from '../../core/diagram/geometry';
-import type { SceneLine } from '../../core/diagram/scene';
+import { overlaps, type Rect, rectAt } from '../../core/diagram/geometry';
+import type { SceneTable } from '../../core/diagram/scene';
 import type { Point } from '../../core/project/diagram';
 import { NOTHING, type Selection, selectedTables } from '../../state/selection';
 import { select, useView } from '../../state/view-store';
 import { moveElements, noteId, noteIndex } from './move-elements';
 
-export type LineElement = Edge<{ line: SceneLine }, 'line'>;
+export type TableElement = Node<{ subject: SceneTable }, 'table'>;
 
-// Lines are routed from the cards' rectangles, so one nominal handle of each type is enough.
-const HANDLES: Node['handles'] = [
-  { type: 'source', position: Position.Right, x: 0, y: 0 },
-  { type: 'target', position: Position.Left, x: 0, y: 0 },
-];
-const NO_DATA = {};
+// React Flow mounts a node without handles to measure it, in sight or not.
+const NO_HANDLES: Node['handles'] = [];
 
 function selectedIds(selection: Selection): readonly string[] {
   return selection.kind === 'notes' ? selection.indexes.map(noteId) : selectedTables(selection);
@@ -32,6 +28,7 @@ function selectionOf(ids: readonly string[], { scene }: Drawing): Selection {
 function isSameNode(a: Node, b: Node): boolean {
   const keys = ['width', 'height', 'selected', 'draggable', 'ariaLabel'] as const;
   return (
+    a.data.subject === b.data.subject &&
     a.position.x === b.position.x &&
     a.position.y === b.position.y &&
     keys.every((key) => a[key] === b[key])
@@ -39,12 +36,16 @@ function isSameNode(a: Node, b: Node): boolean {
 }
 
 /**
- * React Flow's elements for a drawing. A node carries only its id and rectangle and keeps its
- * identity until those change, so an edit renders just the cards that it touches.
+ * React Flow's nodes: only those in sight, and the selected ones, which a drag takes along. Each
+ * keeps its identity until its table or place changes, so an edit renders just the cards it touches.
  */
-export function useElements(drawing: Drawing): {
+export function useElements(
+  drawing: Drawing,
+  sight: Rect | undefined,
+): {
   nodes: Node[];
-  edges: LineElement[];
+  /** Where a card is drawn, even in the middle of a drag. */
+  rectOf(id: string): Rect | undefined;
   onNodesChange(changes: NodeChangeset): void;
 } {
   const selection = useView((view) => view.selection);
@@ -52,12 +53,14 @@ export function useElements(drawing: Drawing): {
   const previous = useRef(new Map<string, Node>());
 
   const resting = useMemo(() => {
+    if (!sight) return [];
     const selected = new Set(selectedIds(selection));
     const node = (
       id: string,
       type: string,
       { x, y, width, height }: Rect,
       ariaLabel: string,
+      subject?: SceneTable,
     ): Node => {
       const size = { width, height };
       const next = {
@@ -67,8 +70,8 @@ export function useElements(drawing: Drawing): {
         ...size,
         position: { x, y },
         measured: size,
-        handles: HANDLES,
-        data: NO_DATA,
+        handles: NO_HANDLES,
+        data: { subject },
         selected: selected.has(id),
         selectable: type !== 'source',
         draggable: !drawing.source,
@@ -76,20 +79,21 @@ export function useElements(drawing: Drawing): {
       const earlier = previous.current.get(id);
       return earlier && isSameNode(earlier, next) ? earlier : next;
     };
-    const nodes = [
-      ...drawing.notes.map(({ position }, index) =>
-        node(noteId(index), 'note', rectAt(position, NOTE_SIZE), 'Note'),
-      ),
-      ...[...drawing.rects].map(([id, rect]) => {
-        const table = drawing.scene.tables.get(id)?.table;
-        return table
-          ? node(id, 'table', rect, `${kindOf(table)} ${table.name}`)
-          : node(id, 'source', rect, `Source ${drawing.source?.name}`);
-      }),
-    ];
+    const nodes = drawing.notes.map(({ position }, index) =>
+      node(noteId(index), 'note', rectAt(position, NOTE_SIZE), 'Note'),
+    );
+    for (const [id, rect] of drawing.rects) {
+      if (!overlaps(rect, sight) && !selected.has(id)) continue;
+      const subject = drawing.scene.tables.get(id);
+      nodes.push(
+        subject
+          ? node(id, 'table', rect, `${kindOf(subject.table)} ${subject.table.name}`, subject)
+          : node(id, 'source', rect, `Source ${drawing.source?.name}`),
+      );
+    }
     previous.current = new Map(nodes.map((each) => [each.id, each]));
     return nodes;
-  }, [drawing, selection]);
+  }, [drawing, selection, sight]);
 
   const nodes = useMemo(
     () =>
@@ -104,23 +108,10 @@ export function useElements(drawing: Drawing): {
     [resting, dragged],
   );
 
-  const edges = useMemo(
-    () =>
-      drawing.scene.lines
-        .filter(({ from, to }) => drawing.rects.has(from) && drawing.rects.has(to))
-        .map(
-          (line): LineElement => ({
-            id: line.id,
-            type: 'line',
-            source: line.from,
-            target: line.to,
-            selectable: false,
-            data: { line },
-            domAttributes: { 'aria-hidden': true },
-          }),
-        ),
-    [drawing],
-  );
+  const rectOf = (id: string): Rect | undefined => {
+    const [rect, point] = [drawing.rects.get(id), dragged.get(id)];
+    return rect && point ? rectAt(point, rect) : rect;
+  };
 
   const onNodesChange = (changes: NodeChangeset): void => {
     const before = selectedIds(useView.getState().selection);
@@ -141,5 +132,5 @@ export function useElements(drawing: Drawing): {
     setDragged(isDragging ? moves : new Map());
     if (!isDragging) moveElements(moves, { isNudge: dragged.size === 0 });
   };
-  return { nodes, edges, onNodesChange };
+  return { nodes, rectOf, onNodesChange };
 }

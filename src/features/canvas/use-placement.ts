@@ -1,4 +1,5 @@
 import { useLayoutEffect, useRef } from 'react';
+import { packedLayout } from '../../core/diagram/auto-layout';
 import type { Drawing } from '../../core/diagram/diagram-svg';
 import { bounds, snap } from '../../core/diagram/geometry';
 import { placeNewTables } from '../../core/diagram/placement';
@@ -40,7 +41,7 @@ export function usePlacement(drawing: Drawing): void {
     const box = bounds(rects.values());
     const top = rects.size > 0 ? snap(box.y + box.height + GAP_BELOW) : 0;
     const place = async (): Promise<void> => {
-      const positions = await runLayout(unplaced);
+      const positions = (await runLayout(unplaced)) ?? packedLayout(unplaced);
       if (!isCurrent) return;
 
       keep([...positions].map(([id, [x, y]]) => [id, [x + box.x, y + top]]));

@@ -147,7 +147,7 @@ function whyBlocked(project: Project, { file, drawn }: Document): NoListing {
   };
 }
 
-function isLoadable(project: Project, { file }: Document): boolean {
+function isLoadable(project: Project, { file }: Pick<Document, 'file'>): boolean {
   const { vault, manifest, documents } = deployed(project);
   const pipeline = documents.get(file)?.pipeline;
   return (
@@ -166,7 +166,7 @@ function ddlListing(project: Project, looking: Looking, document: Document): Lis
       label,
       ddlScript(deployed(project), manifest.dialect, scope),
     );
-  const loadable = [...documents.values()].filter((each) => isLoadable(project, each));
+  const isWritten = (file: string): boolean => isLoadable(project, { file });
   if (tables.length > 0) {
     const names = listed(
       tables.map(({ table }) => table.name),
@@ -178,7 +178,7 @@ function ddlListing(project: Project, looking: Looking, document: Document): Lis
         advice: 'A table gets its columns, and its DDL, when a source column is mapped to it.',
       };
     const isLoaded = tables.some(({ declarations }) =>
-      declarations.some(({ outline }) => loadable.some(({ file }) => file === outline.file)),
+      declarations.some(({ outline }) => isWritten(outline.file)),
     );
     return isLoaded
       ? listing(names, {
@@ -189,10 +189,10 @@ function ddlListing(project: Project, looking: Looking, document: Document): Lis
   if (
     looking.selection.kind === 'none' &&
     vault.tables.size <= MOST_TABLES_AT_ONCE &&
-    loadable.length > 0
+    [...documents.keys()].some(isWritten)
   )
     return listing('The whole project');
-  return loadable.includes(document)
+  return isWritten(document.file)
     ? listing(document.drawn?.name ?? '', { file: document.file })
     : whyBlocked(project, document);
 }

@@ -1,5 +1,5 @@
 import { Ban, CornerDownRight, TriangleAlert } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { horizontalCurve } from '../../core/diagram/geometry';
 import type { Held } from '../../core/edits/gestures';
 import { listed } from '../../core/wording';
@@ -33,6 +33,10 @@ function heldLabel(held: Held): ReactNode {
 /** Follows the pointer with what is held, and what letting go here would do. */
 export function DragLayer(): ReactNode {
   const { held, origin, pointer, target, preview } = useGesture();
+  const isDragging = held !== undefined;
+  useEffect(() => {
+    document.body.toggleAttribute('data-dragging', isDragging);
+  }, [isDragging]);
   if (!held) return null;
   const isRefused = preview?.gesture.kind === 'refused';
   const offersReference =
