@@ -113,7 +113,9 @@ test('under a sub-path: outlasts an update, works offline, and reaches no other 
   for (const scope of [page, ...page.workers()])
     expect(await scope.evaluate(reach, other.origin)).toBe('refused');
   // The other host does hear from a page without the policy.
-  await (await context.browser().newPage()).goto(`${other.origin}/control`);
+  const control = await context.browser().newPage();
+  await control.goto(`${other.origin}/control`);
+  await control.close();
   other.stop();
   expect(reached[0]).toBe('/control');
 

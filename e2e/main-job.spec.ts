@@ -75,6 +75,7 @@ for (const { name, isThere, customers, orders } of CASES) {
     await app.importFiles(
       [customers, orders].map(({ source, path }) => file(`${source}.csv`, readFileSync(path))),
     );
+    await expect(app.source(orders.source)).toBeVisible();
 
     for (const [subject, { source, key, content }, x] of [
       ['customer', customers, 0.17],

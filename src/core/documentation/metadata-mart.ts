@@ -3,7 +3,7 @@ import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import type { DataType } from '../sql/data-type';
 import { list, name, number, onlyIf, type Sql, sql, text, typeName } from '../sql/fragment';
-import { printScript } from '../sql/printer';
+import { printScript, printStatement } from '../sql/printer';
 import type { Statement } from '../sql/statement';
 import { BIGINT, TEXT } from '../sql/type-fit';
 import { type Catalogue, type Entry, entriesOf } from './catalogue';
@@ -16,8 +16,11 @@ type Value = string | number | boolean | undefined;
 
 interface MartTable {
   readonly create: Statement;
-  readonly fill: readonly Statement[];
+  /** Printed one by one, as the trees of all rows would take far more memory than their text. */
+  readonly fill: readonly string[];
 }
+
+const command = (code: readonly Sql[]): Statement => ({ kind: 'command', code });
 
 function literalOf(value: Value, dialect: Dialect): Sql {
   if (value === undefined) return sql`NULL`;
@@ -38,10 +41,11 @@ function martTable<Row>(
     sql`(${list(Object.values(columns).map(([, read]) => literalOf(read(row), dialect)))})`;
   const inserts = Array.from({ length: Math.ceil(rows.length / ROWS_PER_INSERT) }, (_, at) => {
     const batch = rows.slice(at * ROWS_PER_INSERT, (at + 1) * ROWS_PER_INSERT);
-    return sql`INSERT INTO ${table} (${names}) VALUES\n  ${list(batch.map(tuple), ',\n')}`;
+    const insert = sql`INSERT INTO ${table} (${names}) VALUES\n  ${list(batch.map(tuple), ',\n')}`;
+    return printStatement(command([insert]), dialect);
   });
   const empty: Statement = dialect.limits.isInsertOnly
-    ? { kind: 'command', code: [sql`TRUNCATE TABLE ${table}`] }
+    ? command([sql`TRUNCATE TABLE ${table}`])
     : { kind: 'delete', table, where: [sql`1 = 1`] };
   const declared = Object.entries(columns).map(([column, [type]]) => ({
     name: column,
@@ -49,10 +53,7 @@ function martTable<Row>(
   }));
   return {
     create: { kind: 'create-table', table, description, columns: declared },
-    fill: [
-      { ...empty, comment: description },
-      { kind: 'command', code: inserts },
-    ],
+    fill: [printStatement({ ...empty, comment: description }, dialect), ...inserts],
   };
 }
 
@@ -126,14 +127,16 @@ export function metadataMartScript(catalogue: Catalogue): string {
   const dialect = DIALECTS[catalogue.dialect];
   const { hasTransactions, begin, beginWrites, commit } = dialect.session;
   const tables = martTables(catalogue, dialect);
-  const command = (code: readonly Sql[]): Statement => ({ kind: 'command', code });
   const statements = [
     command(dialect.forms.createSchema(name(META_SCHEMA))),
     ...tables.map(({ create }) => create),
     ...onlyIf(hasTransactions, command([...begin, ...beginWrites])),
-    ...tables.flatMap(({ fill }) => fill),
-    ...onlyIf(hasTransactions, command(commit)),
   ];
   const heading = `The catalogue of ${catalogue.name} for ${DIALECT_LABELS[dialect.name]}, written by Vaultwright. It is safe to run again.`;
-  return printScript(heading, statements, dialect);
+  const blocks = [
+    printScript(heading, statements, dialect).trimEnd(),
+    ...tables.flatMap(({ fill }) => fill),
+    ...onlyIf(hasTransactions, printStatement(command(commit), dialect)),
+  ];
+  return `${blocks.join('\n\n')}\n`;
 }
