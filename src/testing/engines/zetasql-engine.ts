@@ -40,7 +40,7 @@ export async function openZetaSql() {
 
   const prepared = (statement) =>
     inlined(statement, functions).replace(
-      /'(?:\\.|[^'\\])*'|\b(?:vault|vault_meta|stage|landing)\.(?:\w+|`[^`]+`)/g,
+      /'(?:\\.|[^'\\])*'|\b(?:vault|vault_meta|persistent_stage|stage|landing)\.(?:\w+|`[^`]+`)/g,
       (token) => (token.startsWith("'") ? token : `\`${token.replaceAll('`', '')}\``),
     );
   const named = (sql) => [...tables].filter(([name]) => sql.includes(name));
