@@ -62,8 +62,9 @@ test('the load order is drawn, explained and exported', async ({ app, page }) =>
   await page.getByRole('list', { name: 'Wave 2' }).getByRole('button').first().click();
   await expect(app.dialog.getByRole('status')).toContainText('cannot write at the same time');
   const { waves } = JSON.parse(await downloaded(page, 'load-order.json'));
-  await expect(app.dialog.getByRole('listitem').locator('.truncated')).toHaveText(waves.flat());
-  expect((await downloaded(page, 'run-all.sql')).match(/(?<=^-- Loads )\w+/gm)).toEqual(
-    waves.flat(),
-  );
+  const names = waves.flat().map((name) => name.replace('refresh ', ''));
+  await expect(app.dialog.getByRole('listitem').locator('.truncated')).toHaveText(names);
+  expect(
+    (await downloaded(page, 'run-all.sql')).match(/(?<=^-- (Loads |Refreshes mart\.))\w+/gm),
+  ).toEqual(names);
 });

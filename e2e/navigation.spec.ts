@@ -25,7 +25,7 @@ test('neighbours become a named view, with folded satellites and less detail', a
 }) => {
   await app.header('store_hub').click({ button: 'right' });
   await page.getByRole('menuitem', { name: 'Show neighbours' }).click();
-  await expect(cards(page)).toHaveCount(5);
+  await expect(cards(page)).toHaveCount(6);
   await page.getByRole('button', { name: 'Save as a view' }).click();
   await app.dialog.getByLabel('Name').fill('Stores');
   await app.submit('Add view');

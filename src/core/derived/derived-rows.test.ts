@@ -287,6 +287,20 @@ onEachEngine((engine) => {
     );
   });
 
+  it('keeps awkward names as names, and apart from its own', async () => {
+    const name = `it's; -- "x" y`;
+    const { load, show, refresh } = await open(customerSource('source', ['dv_version', 'a"b']), [
+      { ...pitOf('customer', ['source']), name, comment: name },
+      { ...dimensionOf(2, 'customer', ['source']), name: 'order' },
+    ]);
+    await load(0, 1, 'a x y');
+    await refresh();
+    expect(
+      await show(`SELECT source_dv_version, "a""b", dv_version FROM mart."order"
+        JOIN mart."it's; -- ""x"" y" USING (hk_customer) WHERE customer = 'a'`),
+    ).toBe('x y 1');
+  });
+
   it('sums counter records to the total of each delivery', async () => {
     const bookings = pipelineOf(
       {

@@ -158,6 +158,6 @@ export function refreshStatements(
       }),
     ),
     commented('Record them', insert(taken, listed, { from: DUE })),
-    { kind: 'command', code: [...forms.dropWorkTables([due], DUE), ...session.commit] },
+    { kind: 'command', code: [...forms.dropWorkTables([due]), ...session.commit] },
   ];
 }

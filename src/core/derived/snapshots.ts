@@ -1,4 +1,3 @@
-import { ADD_TIME } from '../dialects/add-time';
 import { type Dialect, META_SCHEMA } from '../dialects/dialect';
 import { fingerprinted, LOADS_TABLE } from '../generate/names';
 import {
@@ -32,10 +31,10 @@ import { type Bridge, derivedName, type Pit, SNAPSHOT } from './derived-table';
 export const LOADS_SEEN = 'loads_seen';
 
 const STEPS = {
-  hour: { unit: 'hour', size: 1, mostInYear: 366 * 24 },
-  day: { unit: 'hour', size: 24, mostInYear: 366 },
-  week: { unit: 'hour', size: 7 * 24, mostInYear: 53 },
-  month: { unit: 'month', size: 1, mostInYear: 12 },
+  hour: { unit: sql`HOUR`, size: 1, mostInYear: 366 * 24 },
+  day: { unit: sql`HOUR`, size: 24, mostInYear: 366 },
+  week: { unit: sql`HOUR`, size: 7 * 24, mostInYear: 53 },
+  month: { unit: sql`MONTH`, size: 1, mostInYear: 12 },
 } as const;
 
 /** Lists the snapshots that have been taken, each with the number of loads that it has seen. */
@@ -83,7 +82,7 @@ function reach(loaders: readonly string[], { limits }: Dialect): NamedQuery {
 function schedule({ every, start }: Snapshots, dialect: Dialect): NamedQuery[] {
   const { unit, size, mostInYear } = STEPS[every];
   const timeOf = (count: Sql): Sql =>
-    ADD_TIME[dialect.name](
+    dialect.addTime(
       literal(start, TIMESTAMP),
       unit,
       size > 1 ? sql`${number(size)} * ${count}` : count,

@@ -133,6 +133,7 @@ export const bigquery: Dialect = {
   padDigits: padDigitsWith(matches),
   toUtc,
   fromUtc: (utc) => sql`timestamp(${utc}, 'UTC')`,
+  addTime: (timestamp, unit, count) => sql`datetime_add(${timestamp}, INTERVAL ${count} ${unit})`,
   addMicroseconds: (timestamp, count) =>
     sql`datetime_add(${timestamp}, INTERVAL ${count} MICROSECOND)`,
   jsonString: (value) => sql`to_json_string(${value})`,

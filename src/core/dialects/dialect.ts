@@ -26,7 +26,7 @@ export interface StatementForms {
   createView(view: Name, query: Query): Sql[];
   replaceStage(table: Name, query: Query): Sql[];
   createWorkTable(table: Name, query: Query, home?: Name): Sql[];
-  dropWorkTables(tables: readonly WorkTable[], stage: Name): Sql[];
+  dropWorkTables(tables: readonly WorkTable[], stage?: Name): Sql[];
   insert(head: Sql, query: Query): Sql[];
   update(update: Update): Sql[];
   delete(table: Name, where: readonly Sql[]): Sql[];
@@ -77,6 +77,8 @@ export interface Expressions {
   toUtc(zoned: Sql): Sql;
   fromUtc(utc: Sql): Sql;
   addMicroseconds(timestamp: Sql, count: Sql): Sql;
+  /** `unit` is the word HOUR or MONTH. A month that lacks the day gives its last one. */
+  addTime(timestamp: Sql, unit: Sql, count: Sql): Sql;
   /** The text as a JSON string, or the word `null`. */
   jsonString(text: Sql): Sql;
 }

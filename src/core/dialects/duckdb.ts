@@ -110,6 +110,7 @@ export const duckdb: Dialect = {
   padDigits: padDigitsWith(matches),
   toUtc,
   fromUtc,
+  addTime: (timestamp, unit, count) => sql`(${timestamp} + ${count} * INTERVAL '1 ${unit}')`,
   addMicroseconds: (timestamp, count) => sql`${timestamp} + to_microseconds(${count})`,
   jsonString: (value) => sql`${JSON_STRING}(${value})`,
 

@@ -93,6 +93,7 @@ export const postgres: Dialect = {
   padDigits: padDigitsWith(matches),
   toUtc: fromUtc,
   fromUtc,
+  addTime: (timestamp, unit, count) => sql`(${timestamp} + ${count} * INTERVAL '1 ${unit}')`,
   addMicroseconds: (timestamp, count) => sql`(${timestamp} + ${count} * INTERVAL '1 microsecond')`,
   jsonString: (value) => sql`coalesce(CAST(to_json(${value}) AS TEXT), 'null')`,
 

@@ -137,6 +137,7 @@ export const snowflake: Dialect = {
   toUtc,
   fromUtc: (utc) =>
     sql`to_timestamp_tz(${snowflake.timestampText(utc, FULL_TIMESTAMP)} || ' +00:00', 'YYYY-MM-DD HH24:MI:SS.FF TZH:TZM')`,
+  addTime: (timestamp, unit, count) => sql`DATEADD(${unit}, ${count}, ${timestamp})`,
   addMicroseconds: (timestamp, count) => sql`dateadd(microsecond, ${count}, ${timestamp})`,
   jsonString: (value) => sql`coalesce(to_json(to_variant(${value})), 'null')`,
 

@@ -179,6 +179,7 @@ export const spark: Dialect = {
   padDigits: padDigitsWith(matches),
   toUtc,
   fromUtc: (utc) => sql`CAST(${cast(utc, TEXT)} || 'Z' AS TIMESTAMP_LTZ)`,
+  addTime: (timestamp, unit, count) => sql`timestampadd(${unit}, ${count}, ${timestamp})`,
   addMicroseconds: (timestamp, count) => sql`timestampadd(MICROSECOND, ${count}, ${timestamp})`,
   jsonString: (value) => sql`regexp_extract(to_json(array(${value})), '(?s)^.(.*).\\\\z')`,
 

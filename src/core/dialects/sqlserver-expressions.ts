@@ -88,6 +88,7 @@ export const sqlServerExpressions: Expressions = {
   },
   toUtc,
   fromUtc: (utc) => sql`TODATETIMEOFFSET(${utc}, '+00:00')`,
+  addTime: (timestamp, unit, count) => sql`DATEADD(${unit}, ${count}, ${timestamp})`,
   addMicroseconds: (timestamp, count) => sql`DATEADD(MICROSECOND, ${count}, ${timestamp})`,
   jsonString: (value) => sql`coalesce(N'"' + STRING_ESCAPE(${value}, 'json') + N'"', N'null')`,
 };

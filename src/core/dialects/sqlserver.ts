@@ -189,7 +189,7 @@ export const sqlserver: Dialect = {
     createWorkTable: (table, query) => [selectInto(table, query)],
     // The next batch would be compiled against the columns of a stage that stayed.
     dropWorkTables: (tables, stage) =>
-      [...new Set([...tables.map(({ table }) => table), stage])].map(
+      [...new Set([...tables.map(({ table }) => table), ...(stage ? [stage] : [])])].map(
         (table) => sql`DROP TABLE ${table}`,
       ),
     insert: (head, query) => [hoistWith(sql`${head}\n${query}`)],
