@@ -165,6 +165,10 @@ program
   .addHelpText('after', example('docs my-vault --out site'))
   .action(async (folder, options) => (await import('./docs-command')).docs(folder, options));
 
+// A reader such as `head` may leave before the output ends.
+for (const stream of [process.stdout, process.stderr])
+  stream.on('error', (error) => error.code === 'EPIPE' || reportFailure(error));
+
 try {
   await program.parseAsync();
 } catch (error) {
