@@ -74,6 +74,9 @@ export function mirrorLoadCases(engines: () => { postgres; other }, differing?: 
       const otherStop = await repeated.catch((error) => error);
       // Thrown here, a failure would pass for the stop that the test expects.
       expect.soft(otherStop?.message).toContain(message);
+      // A load that is stopped uses up a number of PostgreSQL's sequence, and none of a table's.
+      await this.rows(`SELECT setval('vault_meta.load_ids', coalesce(max(load_id), 0) + 1, false)
+        FROM vault_meta.loads`);
       throw stop;
     });
     const run = postgres.run.bind(postgres);
