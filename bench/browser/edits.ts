@@ -149,7 +149,7 @@ export async function run(): Promise<void> {
       await small.importFiles([file('parts.sql', schemaScript(300))]);
       await small.submit('Import and propose a model');
       await small.submit('Accept all');
-      await small.page.locator('.drawn-overview').waitFor();
+      await small.page.locator('.drawn-overview, .card').first().waitFor();
       await untilSaved(small);
     });
     printTable('Long jobs', [renaming, layout, importing]);

@@ -36,12 +36,20 @@ function withPlaces(before: Project, edited: Project, wishes: EditOptions['wishe
   const after = setMembers(view.diagram, 'tables', added, true)(edited);
   const sceneOf = (project: Project): Scene => sceneOfView(project, view.diagram);
   const scene = sceneOf(after);
-  const positions = new Map([...positionsOf(after, view)].filter(([id]) => hasTable(after, id)));
+  const wanted = new Map(wishes);
+  const known = positionsOf(after, view);
+  const positions = new Map([...known].filter(([id]) => hasTable(after, id)));
+  // A renamed table keeps its place, even one that the diagram's file does not hold yet.
+  const [vacated, ...others] = [...known].filter(
+    ([id]) => !positions.has(id) && hasTable(before, id),
+  );
+  if (vacated && others.length === 0 && added.length === 1 && added[0] && !positions.has(added[0]))
+    wanted.set(added[0], vacated[1]);
   const outgrown = outgrownTables(sceneOf(before), scene, positions);
   const staying = new Map([...positions].filter(([id]) => !outgrown.includes(id)));
   if ([...scene.tables.keys()].filter((id) => !positions.has(id)).length > MOST_PLACED_ONE_BY_ONE)
     return after;
-  const placed = placeNewTables(scene, staying, new Map([...positions, ...(wishes ?? [])]));
+  const placed = placeNewTables(scene, staying, new Map([...positions, ...wanted]));
   return placed.size === 0
     ? after
     : setPositions(view.diagram, new Map([...staying, ...placed]))(after);
