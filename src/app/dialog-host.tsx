@@ -1,5 +1,6 @@
 import { X } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { useStore } from 'zustand';
 import {
   dismissNotice,
   type NameRequest,
@@ -59,12 +60,28 @@ function ChoiceDialog({
   );
 }
 
+function ProgressDialog({
+  title,
+  progress,
+  close,
+}: Extract<OpenDialog, { kind: 'progress' }>): ReactNode {
+  const { subject, share } = useStore(progress);
+  return (
+    <Dialog title={title} close={close} footer={<Button onClick={close}>Cancel</Button>}>
+      <p className="truncated muted">{subject}</p>
+      <progress aria-label="Progress" value={share} />
+    </Dialog>
+  );
+}
+
 function dialogFor(dialog: OpenDialog): ReactNode {
   switch (dialog.kind) {
     case 'choice':
       return <ChoiceDialog {...dialog} />;
     case 'name':
       return <NameDialog {...dialog} />;
+    case 'progress':
+      return <ProgressDialog {...dialog} />;
     case 'custom':
       return <dialog.Content close={dialog.close} />;
   }

@@ -20,7 +20,12 @@ async function start(root: HTMLElement): Promise<void> {
   registerCommands([...projectCommands, ...importCommands]);
   listenToKeys();
   keepOffline();
-  if (location.hash) await openStoredProject(location.hash.slice(1)).catch(notifyError);
+  if (location.hash) {
+    // The workspace's script arrives while the project is read and compiled.
+    await Promise.all([import('./workspace'), openStoredProject(location.hash.slice(1))]).catch(
+      notifyError,
+    );
+  }
   createRoot(root).render(<App />);
 }
 

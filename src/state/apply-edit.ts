@@ -10,7 +10,8 @@ import type { Point } from '../core/project/diagram';
 import type { Project } from '../core/project/project';
 import { diagramOf, positionsOf, sceneOfView } from './canvas-scene';
 import { choose, notifyError } from './dialogs';
-import { commit, currentProject } from './project-store';
+import { workedOut } from './long-edit';
+import { commit, currentProject, useProjectStore } from './project-store';
 import { useView } from './view-store';
 
 /** More new tables than this are left to the automatic layout. */
@@ -73,6 +74,23 @@ export function applyEdit(label: string, edit: Edit, options?: EditOptions): boo
   }
 }
 
+/** As `applyEdit`, for an edit that may reach every document. */
+export async function applyLongEdit(
+  label: string,
+  edit: Edit,
+  options?: EditOptions,
+): Promise<boolean> {
+  const ready = await readied(label, edit);
+  return ready !== undefined && applyEdit(label, ready, options);
+}
+
+/** Undefined after a refusal, which is shown, a cancel, or a change to another project. */
+async function readied(label: string, edit: Edit): Promise<Edit | undefined> {
+  const { id, project } = useProjectStore.getState();
+  const ready = await workedOut(label, edit, project).catch((error) => void notifyError(error));
+  return useProjectStore.getState().id === id ? ready : undefined;
+}
+
 /** What the edit would do to existing hashes, in sentences. */
 export function hashWarnings(edit: Edit): string[] {
   const project = currentProject();
@@ -83,22 +101,24 @@ async function applyIfAgreed(
   label: string,
   edit: Edit,
   action: string,
-  linesOf: () => string[],
+  linesOf: (ready: Edit) => string[],
 ): Promise<boolean> {
+  const ready = await readied(label, edit);
+  if (!ready) return false;
   try {
-    const lines = linesOf();
+    const lines = linesOf(ready);
     const choices = [{ value: 'yes', label: action, tone: 'danger' }] as const;
     if (lines.length > 0 && !(await choose({ title: `${label}?`, lines, choices }))) return false;
   } catch (error) {
     notifyError(error);
     return false;
   }
-  return applyEdit(label, edit);
+  return applyEdit(label, ready);
 }
 
 /** Applies an edit that may change hashes, and says so first if it does. */
 export function applyChange(label: string, edit: Edit, action = 'Change hashes'): Promise<boolean> {
-  return applyIfAgreed(label, edit, action, () => hashWarnings(edit));
+  return applyIfAgreed(label, edit, action, hashWarnings);
 }
 
 /** Applies a deletion, and first says what goes with it. `meant` are the tables that were asked for. */
@@ -107,9 +127,9 @@ export function applyDeletion(
   edit: Edit,
   meant: readonly string[] = [],
 ): Promise<boolean> {
-  return applyIfAgreed(label, edit, label.split(' ')[0] ?? 'Delete', () => {
+  return applyIfAgreed(label, edit, label.split(' ')[0] ?? 'Delete', (ready) => {
     const before = currentProject();
-    const after = followInDerived(edit)(before);
+    const after = followInDerived(ready)(before);
     return [
       ...describeLosses(before, after, meant),
       ...describeHashChanges(hashChanges(before, after)),

@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react';
-import { create } from 'zustand';
+import { create, type StoreApi } from 'zustand';
 import { InputError } from '../core/problem';
+import type { Progress } from './progress';
 
 export interface Choice<T extends string> {
   readonly value: T;
@@ -29,6 +30,7 @@ export interface NameRequest {
 export type OpenDialog = { readonly id: number; close(): void } & (
   | { readonly kind: 'choice'; readonly request: ChoiceRequest; answer(value: string): void }
   | { readonly kind: 'name'; readonly request: NameRequest }
+  | { readonly kind: 'progress'; readonly title: string; readonly progress: StoreApi<Progress> }
   | { readonly kind: 'custom'; readonly Content: ComponentType<{ close(): void }> }
 );
 
@@ -48,11 +50,12 @@ export const useDialogs = create<{ dialogs: readonly OpenDialog[]; notices: read
 
 let lastId = 0;
 
-function open(make: (base: { id: number; close(): void }) => OpenDialog): void {
+function open(make: (base: { id: number; close(): void }) => OpenDialog): () => void {
   const id = ++lastId;
   const close = (): void =>
     useDialogs.setState(({ dialogs }) => ({ dialogs: dialogs.filter((each) => each.id !== id) }));
   useDialogs.setState(({ dialogs }) => ({ dialogs: [...dialogs, make({ id, close })] }));
+  return close;
 }
 
 /** Resolves with undefined when the user dismisses the dialog. */
@@ -74,6 +77,15 @@ export function askName(request: NameRequest): void {
 
 export function showDialog(Content: ComponentType<{ close(): void }>): void {
   open((base) => ({ ...base, kind: 'custom', Content }));
+}
+
+/** Gives the way to take the dialog away again. */
+export function showProgress(
+  title: string,
+  progress: StoreApi<Progress>,
+  cancel: () => void,
+): () => void {
+  return open(({ id }) => ({ id, kind: 'progress', title, progress, close: cancel }));
 }
 
 export function dismissNotice(id: number): void {

@@ -7,7 +7,7 @@ import { renameParentColumn } from '../core/edits/link-parents';
 import { renamedPath, renameField, renameSource } from '../core/edits/sources';
 import { keyProperty } from '../core/edits/table-names';
 import { moveToSchema, renameTable, setTableProperty } from '../core/edits/tables';
-import { applyEdit } from './apply-edit';
+import { applyEdit, applyLongEdit } from './apply-edit';
 import { selectFields } from './field-selection';
 import { creationKey } from './gestures';
 import { currentProject } from './project-store';
@@ -29,22 +29,27 @@ function followTable(from: string, to: string): void {
   selectTable(to);
 }
 
-export function renameTableTo(id: string, name: string): void {
+export async function renameTableTo(id: string, name: string): Promise<void> {
   const derived = derivedTables(currentProject()).tables.get(id);
   const { schema } = derived ?? vaultTable(currentProject(), id).table;
   const edit = derived ? moveDerived(id, { name }) : renameTable(id, name);
-  if (applyEdit('Rename table', edit, { joinKey: creationKey(id) }))
+  if (await applyLongEdit('Rename table', edit, { joinKey: creationKey(id) }))
     followTable(id, tableId(schema, name.trim()));
 }
 
-export function moveTableTo(id: string, schema: string): void {
+export async function moveTableTo(id: string, schema: string): Promise<void> {
   const derived = derivedTables(currentProject()).tables.get(id);
   const { name } = derived ?? vaultTable(currentProject(), id).table;
-  if (applyEdit('Change schema', derived ? moveDerived(id, { schema }) : moveToSchema(id, schema)))
+  if (
+    await applyLongEdit(
+      'Change schema',
+      derived ? moveDerived(id, { schema }) : moveToSchema(id, schema),
+    )
+  )
     followTable(id, tableId(schema.trim(), name));
 }
 
-export function renameColumnTo(id: string, column: string, name: string): void {
+export async function renameColumnTo(id: string, column: string, name: string): Promise<void> {
   const { table } = vaultTable(currentProject(), id);
   const position =
     table.stereotype === 'lnk' ? table.parents.findIndex((parent) => parent.column === column) : -1;
@@ -55,7 +60,7 @@ export function renameColumnTo(id: string, column: string, name: string): void {
       ? renameParentColumn(id, position, name)
       : renameColumn(id, column, name);
   const wasSelected = useView.getState().selection.kind === 'columns';
-  if (applyEdit('Rename column', edit) && wasSelected)
+  if ((await applyLongEdit('Rename column', edit)) && wasSelected)
     select({ kind: 'columns', table: id, columns: [name.trim().toUpperCase()] });
 }
 

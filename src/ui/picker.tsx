@@ -1,5 +1,5 @@
 import { Command } from 'cmdk';
-import { type ReactNode, useRef, useState } from 'react';
+import { type ReactNode, useMemo, useRef, useState } from 'react';
 import { DialogFrame } from './dialog';
 import { Keys } from './keys';
 
@@ -27,7 +27,7 @@ export function Picker({ label, placeholder, optionsFor, close }: PickerProps): 
   const [query, setQuery] = useState('');
   const [current, setCurrent] = useState('');
   const chosen = useRef<PickerOption>(undefined);
-  const options = optionsFor(query.trim());
+  const options = useMemo(() => optionsFor(query.trim()), [optionsFor, query]);
   const groups = [...new Set(options.map(({ group }) => group))];
   return (
     <DialogFrame
@@ -84,19 +84,16 @@ export function bestMatches<T>(
   textOf: (item: T) => string,
   most: number,
 ): T[] {
-  const words = query.toLowerCase().split(/\s+/);
-  const ranked: { item: T; rank: number }[] = [];
+  const [first = '', ...others] = query.toLowerCase().split(/\s+/);
+  const best: { item: T; rank: number }[] = [];
   for (const item of items) {
     const text = textOf(item).toLowerCase();
-    if (words.every((word) => text.includes(word))) {
-      ranked.push({
-        item,
-        rank: query === '' ? 0 : text.indexOf(words[0] ?? '') * 1000 + text.length,
-      });
-    }
+    const start = text.indexOf(first);
+    const rank = query === '' ? 0 : start * 1000 + text.length;
+    if (start < 0 || rank >= (best[most - 1]?.rank ?? Infinity)) continue;
+    if (!others.every((word) => text.includes(word))) continue;
+    best.splice(best.findLastIndex((each) => each.rank <= rank) + 1, 0, { item, rank });
+    best.length = Math.min(best.length, most);
   }
-  return ranked
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, most)
-    .map(({ item }) => item);
+  return best.map(({ item }) => item);
 }

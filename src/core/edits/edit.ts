@@ -4,6 +4,7 @@ import { editJson, type JsonEdit } from '../json/edit-json';
 import type { JsonPath } from '../json/json-value';
 import { syntaxTree } from '../json/syntax-tree';
 import type { VaultTable } from '../model/vault';
+import { unitOfWork } from '../pausable';
 import { InputError } from '../problem';
 import { type Project, withChanges } from '../project/project';
 import { quoted } from '../wording';
@@ -24,9 +25,12 @@ export function inFile(file: string, edits: readonly JsonEdit[]): FileEdit[] {
 export function editFiles(project: Project, edits: readonly FileEdit[]): Project {
   const changes = [...groupBy(edits, (edit) => edit.file)].map(([file, fileEdits]) => {
     const text = project.files.get(file) ?? '{}\n';
-    const { root, errors } = syntaxTree(text);
-    if (errors.length > 0 || root?.type !== 'object') throw brokenJson(file);
-    return [file, editJson(text, fileEdits)] as const;
+    const splice = (): string => {
+      const { root, errors } = syntaxTree(text);
+      if (errors.length > 0 || root?.type !== 'object') throw brokenJson(file);
+      return editJson(text, fileEdits);
+    };
+    return [file, unitOfWork(() => [JSON.stringify(fileEdits), text], splice)] as const;
   });
   return withChanges(project, changes);
 }

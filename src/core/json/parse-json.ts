@@ -45,16 +45,20 @@ export function parseJsonObject(text: string, report: Report): JsonObject | unde
   return undefined;
 }
 
+const [QUOTE, BACKSLASH] = [0x22, 0x5c];
+/** With this bit set, [ is { and ] is }. */
+const [CURLY_BIT, OPEN, CLOSE] = [0x20, 0x7b, 0x7d];
+
+/** Runs over every document at each opening, so it compares codes, not strings. */
 function firstTooDeep(text: string): TextRange | undefined {
   let depth = 0;
   let inString = false;
   for (let offset = 0; offset < text.length; offset++) {
-    const character = text[offset];
-    if (character === '"') inString = !inString;
-    else if (inString) offset += character === '\\' ? 1 : 0;
-    else if (character === '}' || character === ']') depth--;
-    else if (character === '{' || character === '[') depth++;
-    if (depth > MAX_NESTING) return { offset, length: 1 };
+    const code = text.charCodeAt(offset);
+    if (code === QUOTE) inString = !inString;
+    else if (inString) offset += code === BACKSLASH ? 1 : 0;
+    else if ((code | CURLY_BIT) === CLOSE) depth--;
+    else if ((code | CURLY_BIT) === OPEN && ++depth > MAX_NESTING) return { offset, length: 1 };
   }
   return undefined;
 }

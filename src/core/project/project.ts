@@ -3,6 +3,7 @@ import { type Compilation, compileDocument } from '../compiler/compile';
 import type { Outline } from '../compiler/outline';
 import { type Profiles, readProfiles } from '../dvpd/profile';
 import { buildVault, type Vault } from '../model/vault';
+import { unitOfWork } from '../pausable';
 import type { Problem } from '../problem';
 import { type Diagram, readDiagram } from './diagram';
 import { type Manifest, readManifest } from './manifest';
@@ -56,14 +57,20 @@ export function openProject(files: ProjectFiles, previous?: Project): Project {
   const { profiles, problems: profileProblems } =
     previous && profilePaths.every(isUnchanged)
       ? { profiles: previous.profiles, problems: previous.profileProblems }
-      : readProfiles(ofKind('profile'));
+      : unitOfWork(
+          () => ['profiles', ...ofKind('profile').flat()],
+          () => readProfiles(ofKind('profile')),
+        );
 
   const documents = keepIfEqual(
     previous?.documents,
     ofKind('document').map(([file, text]) => {
       const earlier = previous?.documents.get(file);
       if (earlier?.text === text && profiles === previous?.profiles) return earlier;
-      const compilation = compileDocument(file, text, profiles);
+      const compilation = unitOfWork(
+        () => [profiles, file, text],
+        () => compileDocument(file, text, profiles),
+      );
       return { ...compilation, file, text, drawn: compilation.outline ?? earlier?.drawn };
     }),
   );
@@ -93,12 +100,17 @@ export function withChanges(project: Project, changes: FileChanges): Project {
     ([path, text]) => text !== (project.files.get(path) ?? null),
   );
   if (effective.length === 0) return project;
-  const files = new Map(project.files);
-  for (const [path, text] of effective) {
-    if (text === null) files.delete(path);
-    else files.set(path, text);
-  }
-  return openProject(files, project);
+  return unitOfWork(
+    () => [project, ...effective.flat()],
+    () => {
+      const files = new Map(project.files);
+      for (const [path, text] of effective) {
+        if (text === null) files.delete(path);
+        else files.set(path, text);
+      }
+      return openProject(files, project);
+    },
+  );
 }
 
 export function changesBetween(

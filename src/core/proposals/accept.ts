@@ -4,6 +4,7 @@ import { type Delivery, deliveryEdits } from '../edits/deletion-rules';
 import { chain, type Edit, editFiles, inFile, outlineOf } from '../edits/edit';
 import { writeDefaultProfile } from '../edits/settings';
 import { removals } from '../json/edit-json';
+import { unitOfWork } from '../pausable';
 import { profileProject } from '../profiling/profile-source';
 import type { SourceProfiles } from '../profiling/source-profile';
 import type { Project } from '../project/project';
@@ -28,12 +29,21 @@ export function acceptProposals(profiles: SourceProfiles, files?: readonly strin
       before,
       (files ?? []).map((file) => ({ file, path: ['xvw_proposal', 'rejected'], set: undefined })),
     );
-    const accepted = [...propose(project, profiles).byFile.values()].filter(
+    const { byFile } = unitOfWork(
+      () => [profiles, project],
+      () => propose(project, profiles),
+    );
+    const accepted = [...byFile.values()].filter(
       ({ source }) => source.status === 'open' && (!files || chosen.has(source.file)),
     );
     if (accepted.length === 0) return before;
     const keyTypes = widestKeyTypes(accepted);
-    const edits = accepted.flatMap((proposal) => proposalEdits(project, proposal, keyTypes));
+    const edits = accepted.flatMap((proposal) =>
+      unitOfWork(
+        () => [proposal],
+        () => proposalEdits(project, proposal, keyTypes),
+      ),
+    );
     return chain(
       writeDefaultProfile,
       (current) => editFiles(current, edits),

@@ -1,6 +1,6 @@
 import { ChevronDown, ChevronUp, CircleAlert, Code2, Copy } from 'lucide-react';
 import { Tabs } from 'radix-ui';
-import { lazy, type ReactNode, useCallback, useMemo } from 'react';
+import { lazy, type ReactNode, useCallback, useDeferredValue, useMemo } from 'react';
 import { DIALECT_LABELS, DIALECT_NAMES, DIALECT_PROOFS } from '../../core/dialects/dialect-names';
 import { setSetting } from '../../core/edits/settings';
 import { applyTyped, type TypedChange } from '../../core/json/typed-changes';
@@ -127,9 +127,16 @@ export function CodePanel({ panels }: { panels: Partial<Record<CodeTab, ReactNod
   const cursor = useView((view) => view.cursor);
   const isHidden = useView((view) => view.hiddenPanels.includes('code'));
   const isListing = !(tab in panels) && !isHidden;
+  // Generated text follows in a task of its own. Text that can be typed in must never lag.
+  const now = useMemo(
+    () => ({ project, source, selection, cursor }),
+    [project, source, selection, cursor],
+  );
+  const lagging = useDeferredValue(now);
+  const shown = tab === 'dvpd' ? now : lagging;
   const listing = useMemo(
-    () => (isListing ? listingFor(project, { tab, source, selection, cursor }) : undefined),
-    [isListing, project, tab, source, selection, cursor],
+    () => (isListing ? listingFor(shown.project, { ...shown, tab }) : undefined),
+    [isListing, tab, shown],
   );
   const problems = projectProblems(project);
   return (

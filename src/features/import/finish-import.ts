@@ -2,6 +2,7 @@ import { importSources } from '../../core/edits/import-sources';
 import type { Project } from '../../core/project/project';
 import type { SourceImport } from '../../core/sources/import/corrections';
 import { commitEdit } from '../../state/apply-edit';
+import { workedOut } from '../../state/long-edit';
 import { startProject } from '../../state/open-project';
 import { currentProject } from '../../state/project-store';
 import { select, setSourceOpen } from '../../state/view-store';
@@ -20,8 +21,11 @@ export async function finishImport(
   destination: Destination,
   sources: readonly SourceImport[],
 ): Promise<void> {
-  const start = destination.project();
-  const imported = importSources(sources)(start);
+  const [open, start] = [currentProject(), destination.project()];
+  const imported = (await workedOut('Import', importSources(sources), start))?.(start);
+  if (!imported) return;
+  // The project was edited meanwhile.
+  if (!destination.isNew && currentProject() !== open) return finishImport(destination, sources);
   if (destination.isNew && !(await startProject(start))) return;
   const before = currentProject();
   commitEdit('Import', () => imported);

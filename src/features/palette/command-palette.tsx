@@ -1,6 +1,7 @@
 import { Columns3, Table2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { memoize } from '../../core/collections';
+import type { Outline, Table } from '../../core/compiler/outline';
 import { derivedTables } from '../../core/derived/derived-tables';
 import type { Project } from '../../core/project/project';
 import { goTo } from '../../state/canvas-scene';
@@ -22,6 +23,28 @@ function showInSources(file: string, fields: readonly string[]): void {
 
 const SOURCE_ICON = <Table2 />;
 const COLUMN_ICON = <Columns3 />;
+
+const columnsOf = memoize(({ id, name: detail, dataColumns }: Table): PickerOption[] =>
+  dataColumns.map(({ name }) => ({
+    id: `column ${id} ${name}`,
+    group: 'Columns',
+    label: name.toLowerCase(),
+    detail,
+    icon: COLUMN_ICON,
+    run: () => goTo(id, { kind: 'columns', table: id, columns: [name] }),
+  })),
+);
+
+const fieldsOf = memoize(({ file, name: detail, fields }: Outline): PickerOption[] =>
+  fields.map(({ name }) => ({
+    id: `field ${file} ${name}`,
+    group: 'Source columns',
+    label: name,
+    detail,
+    icon: COLUMN_ICON,
+    run: () => showInSources(file, [name]),
+  })),
+);
 
 const places = memoize((project: Project): PickerOption[][] => {
   const { vault, documents } = project;
@@ -49,26 +72,8 @@ const places = memoize((project: Project): PickerOption[][] => {
       icon: SOURCE_ICON,
       run: () => showInSources(file, []),
     })),
-    tables.flatMap(({ id, name: detail, dataColumns }) =>
-      dataColumns.map(({ name }) => ({
-        id: `column ${id} ${name}`,
-        group: 'Columns',
-        label: name.toLowerCase(),
-        detail,
-        icon: COLUMN_ICON,
-        run: () => goTo(id, { kind: 'columns', table: id, columns: [name] }),
-      })),
-    ),
-    sources.flatMap(({ file, name: detail, fields }) =>
-      fields.map(({ name }) => ({
-        id: `field ${file} ${name}`,
-        group: 'Source columns',
-        label: name,
-        detail,
-        icon: COLUMN_ICON,
-        run: () => showInSources(file, [name]),
-      })),
-    ),
+    tables.flatMap(columnsOf),
+    sources.flatMap(fieldsOf),
   ];
 });
 

@@ -31,7 +31,7 @@ function Verdicts({
     <div className="actions">
       <Button
         disabled={review.pending > 0}
-        onClick={() => accept(review, [proposal]) && onDecided()}
+        onClick={async () => (await accept(review, [proposal])) && onDecided()}
       >
         Accept{' '}
         <span aria-hidden>

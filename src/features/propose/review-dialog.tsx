@@ -70,8 +70,8 @@ export function ReviewDialog({ close }: { close(): void }): ReactNode {
     const later = current ? sources.slice(sources.indexOf(current) + 1) : [];
     setCursor((later.find(({ status }) => status === 'open') ?? current)?.file);
   };
-  const acceptAll = (): void => {
-    if (!accept(review, open)) return;
+  const acceptAll = async (): Promise<void> => {
+    if (!(await accept(review, open))) return;
     close();
     showResult(review.project);
   };

@@ -9,7 +9,7 @@ import { type Proposals, propose } from '../../core/proposals/propose';
 import type { Decision } from '../../core/proposals/source';
 import { areasOfSources } from '../../core/proposals/subject-areas';
 import { counted } from '../../core/wording';
-import { applyEdit } from '../../state/apply-edit';
+import { applyEdit, applyLongEdit } from '../../state/apply-edit';
 import { useProfiles } from '../../state/profile-store';
 import { useProject } from '../../state/project-store';
 
@@ -53,8 +53,8 @@ export function filesOf(proposals: readonly Proposal[]): string[] {
   return proposals.map(({ source }) => source.file);
 }
 
-export function accept({ profiles }: Review, proposals: readonly Proposal[]): boolean {
-  return applyEdit(
+export function accept({ profiles }: Review, proposals: readonly Proposal[]): Promise<boolean> {
+  return applyLongEdit(
     `Accept ${counted(proposals.length, 'proposal')}`,
     acceptProposals(profiles, filesOf(proposals)),
   );

@@ -75,7 +75,7 @@ export function SourceGrid({
     if (next) onPoint(next.file);
     else if (event.key === ' ') tick(position, event.shiftKey);
     else if (proposal && review.pending === 0 && /^[ar]$/i.test(event.key)) {
-      if (/a/i.test(event.key)) accept(review, [proposal]);
+      if (/a/i.test(event.key)) void accept(review, [proposal]);
       else reject([proposal]);
       onDecided();
     } else return;
