@@ -5,7 +5,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { expect, test } from './support/app';
 
 async function followLineage(site, keyboard) {
-  await site.locator('figure a', { hasText: 'customer_crm_sat' }).click();
+  await site.getByRole('link', { name: 'Satellite vault.customer_crm_sat' }).click();
   await expect(site.getByRole('heading', { level: 1 })).toHaveText('customer_crm_sat');
   await site.getByRole('link', { name: 'crm_customers.city' }).first().click();
   await expect(site.getByRole('heading', { name: 'Developer sheet' })).toBeVisible();
