@@ -1,18 +1,21 @@
-import { CircleCheck, CircleX, ShieldCheck } from 'lucide-react';
+import { CircleCheck, CircleX, History, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { isPersistent } from '../../core/staging/persistent-stage';
 import { counted } from '../../core/wording';
 import type { CheckResult } from '../../sandbox/reports';
+import { useProject } from '../../state/project-store';
 import { useRun } from '../../state/run-store';
 import { Button } from '../../ui/button';
 import { EmptyState } from '../../ui/empty-state';
 import { ResultGrid } from './data-grid';
 import { NothingLoaded } from './loads-view';
-import { runChecks } from './run-session';
+import { rebuild, runChecks } from './run-session';
 
 export function ChecksView(): ReactNode {
   const checks = useRun((run) => run.checks);
   const hasLoads = useRun((run) => run.loads.length > 0 && !run.isStale);
   const isBusy = useRun((run) => run.progress !== undefined);
+  const keepsDeliveries = useProject(({ vault }) => vault.pipelines.some(isPersistent));
   if (!checks && !hasLoads) return <NothingLoaded />;
   if (!checks) {
     return (
@@ -33,6 +36,16 @@ export function ChecksView(): ReactNode {
       {checks.map((check) => (
         <Verdict key={check.id} {...check} />
       ))}
+      {keepsDeliveries && (
+        <li>
+          <div className="row run-rebuild">
+            <Button icon={History} aria-disabled={isBusy} onClick={rebuild}>
+              Rebuild from the persistent stage
+            </Button>
+            <span className="muted">Drops the vault, replays it, and compares the history</span>
+          </div>
+        </li>
+      )}
     </ul>
   );
 }

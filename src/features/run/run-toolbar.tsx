@@ -1,4 +1,4 @@
-import { CircleCheck, CircleX, History, Play, RotateCcw, Square, StepForward } from 'lucide-react';
+import { CircleCheck, CircleX, Play, RotateCcw, Square, StepForward } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { counted } from '../../core/wording';
 import { ENGINE_NAMES } from '../../sandbox/engine';
@@ -6,15 +6,7 @@ import { type RunView, useRun } from '../../state/run-store';
 import { Button, Hint, IconButton } from '../../ui/button';
 import { type Option, Segmented, Select } from '../../ui/form';
 import { useDeliveries } from './planned-deliveries';
-import {
-  cancel,
-  chooseEngine,
-  ENGINE_LABELS,
-  emptyDatabase,
-  load,
-  loadAll,
-  rebuild,
-} from './run-session';
+import { cancel, chooseEngine, ENGINE_LABELS, emptyDatabase, load, loadAll } from './run-session';
 
 const VIEWS: Option<RunView>[] = [
   { value: 'loads', label: 'Deliveries' },
@@ -44,13 +36,6 @@ export function RunToolbar(): ReactNode {
         <Status done={planned.length - waiting.length} total={planned.length} />
       </div>
       <Select aria-label="Database" value={engine} options={ENGINES} onChange={chooseEngine} />
-      <IconButton
-        icon={History}
-        label="Rebuild from the persistent stage"
-        disabled={planned.length === waiting.length}
-        aria-disabled={isBusy}
-        onSelect={rebuild}
-      />
       <IconButton
         icon={RotateCcw}
         label="Empty the database"
