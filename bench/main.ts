@@ -3,8 +3,10 @@ import { availableParallelism, cpus } from 'node:os';
 const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   canvas: () => import('./browser/canvas'),
   edits: () => import('./browser/edits'),
+  compile: () => import('./compile'),
   scale: () => import('./scale'),
   loads: () => import('./loads/orders'),
+  patterns: () => import('./loads/patterns'),
 };
 
 const asked = process.argv.slice(2);

@@ -35,7 +35,9 @@ export function DragLayer(): ReactNode {
   const { held, origin, pointer, target, preview } = useGesture();
   const isDragging = held !== undefined;
   useEffect(() => {
-    document.body.toggleAttribute('data-dragging', isDragging);
+    // It restyles the whole page, which should not lengthen the task of a drop.
+    const timer = setTimeout(() => document.body.toggleAttribute('data-dragging', isDragging));
+    return () => clearTimeout(timer);
   }, [isDragging]);
   if (!held) return null;
   const isRefused = preview?.gesture.kind === 'refused';
