@@ -5,19 +5,19 @@ import { compileDocument } from '../core/compiler/compile';
 import { printDvpi } from '../core/compiler/dvpi';
 import { readProfiles } from '../core/dvpd/profile';
 import { InputError, type Problem } from '../core/problem';
-import { baseName, MANIFEST_PATH } from '../core/project/paths';
+import { baseName, foldedPath, MANIFEST_PATH } from '../core/project/paths';
 import { counted } from '../core/wording';
 import { UsageError } from './outcome';
 import { printProblems } from './print-problems';
 import { existing, type Folder, findFiles, readFiles } from './read-folder';
-import { foldedPath, writeOutput } from './write-output';
+import { writeOutput } from './write-output';
 
 interface Options {
   readonly out: string;
   readonly profiles?: string;
 }
 
-export function compile(path: string, options: Options): void {
+export async function compile(path: string, options: Options): Promise<void> {
   const isFolder = existing(path).isDirectory();
   const documents = isFolder
     ? readFiles(path, findFiles(path, ['document']))
@@ -51,7 +51,7 @@ export function compile(path: string, options: Options): void {
     documents,
     results.flatMap(({ problems }) => problems),
   );
-  writeOutput(
+  await writeOutput(
     options.out,
     results.map(({ name, dvpi }) => [name, dvpi]),
   );

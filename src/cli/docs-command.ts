@@ -33,7 +33,7 @@ function stalePages(out: string, files: Site): string[] {
   );
 }
 
-export function docs(root: string, { out, set, ...options }: Options): void {
+export async function docs(root: string, { out, set, ...options }: Options): Promise<void> {
   const folder = readProjectFolder(root);
   const project = withPlaceholders(openProject(folder.files), set);
   const dialect = options.dialect ?? project.manifest.dialect;
@@ -42,6 +42,9 @@ export function docs(root: string, { out, set, ...options }: Options): void {
     projectProblems(project, dialect).filter(({ severity }) => severity !== 'advice'),
   );
   const files = siteOf(buildCatalogue(project, dialect));
-  writeOutput(out, [...stalePages(out, files).map((path) => [path, null] as const), ...files]);
+  await writeOutput(out, [
+    ...stalePages(out, files).map((path) => [path, null] as const),
+    ...files,
+  ]);
   console.log(`Wrote ${counted(files.size, 'file')}. Open ${join(out, INDEX_PAGE)}.`);
 }

@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { refreshPath } from '../core/derived/derived-table';
 import { derivedTables } from '../core/derived/derived-tables';
 import type { DialectName } from '../core/dialects/dialect-names';
@@ -7,7 +9,7 @@ import { deployed, withPlaceholders } from '../core/project/deployed';
 import { openProject } from '../core/project/project';
 import { projectProblems } from '../core/project/project-problems';
 import { loadOrder } from '../core/schedule/load-order';
-import { withLoadOrder } from '../core/schedule/schedule-files';
+import { ORDER_PATH, scriptsInOrder, withLoadOrder } from '../core/schedule/schedule-files';
 import { replayPath } from '../core/staging/replay-scripts';
 import { counted } from '../core/wording';
 import { printProblems } from './print-problems';
@@ -20,7 +22,13 @@ interface Options {
   readonly set?: Record<string, string>;
 }
 
-export function generate(root: string, { dialect, out, set }: Options): void {
+/** What an earlier run wrote, by its own list. Files of the user's own stay, even copies of ours. */
+function earlierScripts(out: string): string[] {
+  const order = join(out, ORDER_PATH);
+  return existsSync(order) ? scriptsInOrder(readFileSync(order, 'utf8')) : [];
+}
+
+export async function generate(root: string, { dialect, out, set }: Options): Promise<void> {
   const folder = readProjectFolder(root);
   const project = deployed(withPlaceholders(openProject(folder.files), set));
   printProblems(
@@ -39,6 +47,10 @@ export function generate(root: string, { dialect, out, set }: Options): void {
     (table) => [refreshPath(table), null] as const,
   );
   const files = withLoadOrder(loadOrder(project, dialect), scripts);
-  writeOutput(out, new Map<string, string | null>([...stale, ...staleRefreshes, ...files]));
+  const earlier = earlierScripts(out).map((path) => [path, null] as const);
+  await writeOutput(
+    out,
+    new Map<string, string | null>([...earlier, ...stale, ...staleRefreshes, ...files]),
+  );
   console.log(`Wrote ${counted(scripts.size, 'script')} and the load order to ${out}.`);
 }

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, join, resolve, sep } from 'node:path';
 import { groupBy, unique } from '../core/collections';
 import type { Outline } from '../core/compiler/outline';
@@ -17,11 +17,11 @@ import { knownSources } from '../core/sources/import/known-sources';
 import type { PlannedSource } from '../core/sources/import/plan';
 import { readFiles } from '../core/sources/import/read-files';
 import { isSourceFile } from '../core/sources/import/source-extensions';
-import { requireSize } from '../core/sources/limits';
 import type { Spelling } from '../core/sources/spelling';
 import { counted, listed, quoted, suggestion } from '../core/wording';
 import { EXIT, UsageError } from './outcome';
-import { existing, findFiles, readProjectFolder } from './read-folder';
+import { oneLine } from './print-problems';
+import { existing, findFiles, readProjectFolder, readWithinLimit } from './read-folder';
 import { writeOutput } from './write-output';
 
 interface ImportOptions {
@@ -34,7 +34,7 @@ interface ImportOptions {
 }
 
 function fail(message: string): void {
-  process.stderr.write(`${message}\n`);
+  process.stderr.write(`${message.split('\n').map(oneLine).join('\n')}\n`);
   process.exitCode = EXIT.problems;
 }
 
@@ -57,7 +57,7 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
   const after = options.propose
     ? (await import('../core/proposals/accept')).acceptAllProposals(imported)
     : imported;
-  writeOutput(options.out, changesBetween(stored?.files ?? new Map(), after.files));
+  await writeOutput(options.out, changesBetween(stored?.files ?? new Map(), after.files));
 
   const outlines = outlinesByName(before);
   for (const source of sources) console.log(describe(source, outlines.get(source.name)));
@@ -87,8 +87,7 @@ function filesAt(path: string, out: string): string[] {
 }
 
 function readInput(path: string): InputFile {
-  requireSize(path, existing(path).size);
-  return { path: path.replaceAll(sep, '/'), bytes: readFileSync(path) };
+  return { path: path.replaceAll(sep, '/'), bytes: readWithinLimit(path) };
 }
 
 function storedProject(root: string): Project | undefined {

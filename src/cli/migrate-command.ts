@@ -1,17 +1,16 @@
-import { readFileSync } from 'node:fs';
 import type { DialectName } from '../core/dialects/dialect-names';
 import { readBaseline } from '../core/migrate/baseline';
 import { compareProjects } from '../core/migrate/compare-projects';
 import { migrationScript } from '../core/migrate/migration-script';
 import { both } from '../core/migrate/pairing';
 import { isError } from '../core/problem';
-import { UTF_8 } from '../core/project/decode';
 import { deployed, withPlaceholders } from '../core/project/deployed';
 import { openProject, type Project } from '../core/project/project';
 import { projectProblems } from '../core/project/project-problems';
+import { decodeText } from '../core/sources/import/file-format';
 import { EXIT } from './outcome';
 import { oneLine, printProblems } from './print-problems';
-import { existing, type Folder, readProjectFolder } from './read-folder';
+import { existing, type Folder, readProjectFolder, readWithinLimit } from './read-folder';
 
 interface Options {
   readonly dialect: DialectName;
@@ -25,7 +24,7 @@ const SUCCESSOR_ADVICE =
 function readVersion(path: string): Folder {
   if (existing(path).isDirectory() || !/baseline.*\.json$/i.test(path))
     return readProjectFolder(path);
-  const { files } = readBaseline(path, UTF_8.decode(readFileSync(path)));
+  const { files } = readBaseline(path, decodeText(path, readWithinLimit(path)));
   return { root: path, files, unreadable: new Map() };
 }
 

@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { byCodePoint } from '../core/collections';
+import { largerThan, MOST_BYTES, requireSize } from '../core/limits';
 import { InputError, type Problem } from '../core/problem';
 import { SKIPPED_NAME, UTF_8 } from '../core/project/decode';
-import { type FileKind, fileKind, type ProjectFiles } from '../core/project/paths';
+import { type FileKind, fileKind, mostBytesOf, type ProjectFiles } from '../core/project/paths';
 import { isSystemError, systemCause, UsageError } from './outcome';
 
 /** The files that were read from a folder, by their paths inside it. */
@@ -68,14 +69,20 @@ export function findFiles(
   return found.sort(byCodePoint);
 }
 
+/** The size is judged before anything is read. */
+export function readWithinLimit(path: string, most = MOST_BYTES): Buffer {
+  requireSize(path, statSync(path).size, 'This file', most);
+  return readFileSync(path);
+}
+
 export function readFiles(root: string, paths: readonly string[]): Folder {
   const files = new Map<string, string>();
   const unreadable = new Map<string, Problem>();
   for (const file of paths) {
     try {
-      files.set(file, UTF_8.decode(readFileSync(join(root, file))));
+      files.set(file, UTF_8.decode(readWithinLimit(join(root, file), mostBytesOf(file))));
     } catch (error) {
-      const message = `This file cannot be read: ${unreadableCause(error)}.`;
+      const message = `This file cannot be read: ${unreadableCause(error, file)}.`;
       files.set(file, '');
       unreadable.set(file, {
         code: 'unreadable-file',
@@ -89,7 +96,9 @@ export function readFiles(root: string, paths: readonly string[]): Folder {
   return { root, files, unreadable };
 }
 
-function unreadableCause(error: unknown): string {
+function unreadableCause(error: unknown, file: string): string {
   if (isSystemError(error)) return systemCause(error);
-  return error instanceof TypeError ? 'it is not UTF-8 text. Save it as UTF-8' : 'it is too large';
+  return error instanceof TypeError
+    ? 'it is not UTF-8 text. Save it as UTF-8'
+    : `it is ${largerThan(mostBytesOf(file))}`;
 }

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import type { DialectName } from '../core/dialects/dialect-names';
@@ -6,12 +5,13 @@ import { isError } from '../core/problem';
 import { deployed, withPlaceholders } from '../core/project/deployed';
 import { openProject } from '../core/project/project';
 import { projectProblems } from '../core/project/project-problems';
+import { decodeText } from '../core/sources/import/file-format';
 import { isPersistent } from '../core/staging/persistent-stage';
 import { readKeptDeliveries, rebuildScript } from '../core/staging/rebuild-script';
 import { listed } from '../core/wording';
 import { UsageError } from './outcome';
 import { oneLine, printProblems } from './print-problems';
-import { existing, readProjectFolder } from './read-folder';
+import { existing, readProjectFolder, readWithinLimit } from './read-folder';
 
 interface Options {
   readonly dialect: DialectName;
@@ -33,7 +33,7 @@ export async function rebuild(
 
   const csv = {
     file: list,
-    text: await (list === '-' ? text(process.stdin) : readFile(list, 'utf8')),
+    text: list === '-' ? await text(process.stdin) : decodeText(list, readWithinLimit(list)),
   };
   const deliveries = readKeptDeliveries(project, dialect, csv);
   const others = project.vault.pipelines

@@ -23,8 +23,12 @@ export function percent(share: number): string {
   return `${share < 1 ? Math.min(99, Math.round(share * 100)) : 100}%`;
 }
 
+/** Comparing two names takes the square of their length. */
+const LONGEST_GUESSED = 300;
+
 /** The candidate that `name` is most likely a misspelling of. */
 export function nearName(name: string, candidates: Iterable<string>): string | undefined {
+  if (name.length > LONGEST_GUESSED) return undefined;
   let limit = Math.min(3, Math.ceil(name.length / 4));
   let nearest: string | undefined;
   for (const candidate of candidates) {

@@ -1,5 +1,5 @@
 import { SKIPPED_NAME } from '../core/project/decode';
-import { fileKind } from '../core/project/paths';
+import { fileKind, foldedPath, requireFileSize } from '../core/project/paths';
 import { changesBetween } from '../core/project/project';
 import { decodeFile } from './incoming-files';
 import type { Replica } from './replica';
@@ -68,6 +68,7 @@ export function folderReplica(root: FileSystemDirectoryHandle): Replica {
   const seen = new Map<string, { stamp: string; text: string }>();
   const textOf = async (path: string, file: File): Promise<string> => {
     const stamp = `${file.size} ${file.lastModified}`;
+    requireFileSize(path, file.size);
     const known = seen.get(path);
     const text = known?.stamp === stamp ? known.text : decodeFile(path, await file.arrayBuffer());
     seen.set(path, { stamp, text });
@@ -92,8 +93,17 @@ export function folderReplica(root: FileSystemDirectoryHandle): Replica {
     },
     async write(base, next) {
       const changes = [...changesBetween(base, next)];
-      for (const [path] of changes) if ((await readOne(path)) !== base.get(path)) return false;
-      // Removals come first: where case does not count, a renamed file is the same file.
+      // Where case does not count, a renamed file is the same file. So removals also come first.
+      const removed = new Map(
+        changes.flatMap(([path, text]) =>
+          text === null ? [[foldedPath(path), base.get(path)]] : [],
+        ),
+      );
+      for (const [path] of changes) {
+        const found = await readOne(path);
+        const isRenamed = found !== undefined && found === removed.get(foldedPath(path));
+        if (found !== base.get(path) && !isRenamed) return false;
+      }
       for (const [path, text] of changes.sort(
         ([, a], [, b]) => Number(a !== null) - Number(b !== null),
       )) {

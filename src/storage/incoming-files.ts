@@ -1,9 +1,8 @@
+import { MOST_ZIP_BYTES } from '../core/limits';
 import { InputError } from '../core/problem';
 import { SKIPPED_NAME, UTF_8 } from '../core/project/decode';
-import { fileName } from '../core/project/paths';
-import { unzipFiles } from './zip';
-
-export const MAX_FILE_BYTES = 400 * 1024 ** 2;
+import { pathGiver, requireFileSize } from '../core/project/paths';
+import { unzip } from '../core/unzip';
 
 /** A picked or dropped file, with its path inside the dropped folder. */
 export interface PickedFile {
@@ -19,18 +18,12 @@ export interface IncomingFile {
 }
 
 export function decodeFile(path: string, bytes: AllowSharedBufferSource): string {
+  requireFileSize(path, bytes.byteLength);
   try {
     return UTF_8.decode(bytes);
   } catch {
     throw new InputError(`${path}: This file is not UTF-8 text. Save it as UTF-8 and try again.`);
   }
-}
-
-/** No segment can climb out of the project or be hidden by a file system's rules. */
-function safePath(path: string): string {
-  const isUnsafe = (segment: string): boolean => /^\.\.$|[<>:"|?*\p{Cc}]/u.test(segment);
-  const segments = path.split(/[\\/]/).filter((segment) => segment !== '' && segment !== '.');
-  return segments.map((segment) => (isUnsafe(segment) ? fileName(segment) : segment)).join('/');
 }
 
 /** Reads the files and unpacks the zips among them. Of packed files only the wanted ones are read. */
@@ -41,16 +34,16 @@ export async function readIncoming(
   const isUseful = (path: string): boolean =>
     isWanted(path) && !path.split(/[\\/]/).some((name) => SKIPPED_NAME.test(name));
   const incoming: IncomingFile[] = [];
+  const give = pathGiver();
   for (const { path, file } of picked) {
     const isPacked = path.includes('/');
     if (isPacked && !isUseful(path)) continue;
-    if (file.size > MAX_FILE_BYTES)
-      throw new InputError(`${path}: This file is larger than 400 MB, which is the limit.`);
+    requireFileSize(path, file.size);
     const bytes = new Uint8Array(await file.arrayBuffer());
-    if (!/\.zip$/i.test(path)) incoming.push({ path: safePath(path), bytes, isPacked });
+    if (!/\.zip$/i.test(path)) incoming.push({ path: give(path), bytes, isPacked });
     else
-      for (const [inner, content] of unzipFiles(path, bytes, isUseful))
-        incoming.push({ path: safePath(inner), bytes: content, isPacked: true });
+      for (const [inner, content] of unzip(path, bytes, isUseful, { most: MOST_ZIP_BYTES }))
+        incoming.push({ path: give(inner), bytes: content, isPacked: true });
   }
   return incoming;
 }

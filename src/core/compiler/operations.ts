@@ -1,5 +1,6 @@
+import { MOST_LOADED_VALUES, MOST_LOADS } from '../limits';
 import type { Report } from '../problem';
-import { quoted } from '../wording';
+import { counted, quoted } from '../wording';
 import { type ChosenFields, fieldChooser } from './choose-fields';
 import { hashedColumns, isKeyPart } from './columns';
 import {
@@ -33,6 +34,7 @@ export function planOperations(
 ): LoadOperation[] {
   const fields = new Map(outline.fields.map((field) => [field.name, field]));
   const planned = new Map<Table, Map<string, LoadOperation>>();
+  let [loads, values] = [0, 0];
   for (const [table, tableRelations] of relations) {
     const operations = new Map<string, LoadOperation>();
     planned.set(table, operations);
@@ -48,6 +50,14 @@ export function planOperations(
         operationOf: (other, each) => planned.get(other)?.get(each),
       });
       operations.set(relation, operation);
+      const keyParts = 'keyColumn' in table ? (operation.key?.parts.length ?? 0) : 0;
+      values += table.dataColumns.length + operation.parentKeys.length + keyParts;
+      if (++loads <= MOST_LOADS && values <= MOST_LOADED_VALUES) continue;
+      const excess =
+        loads > MOST_LOADS ? counted(MOST_LOADS, 'table') : counted(MOST_LOADED_VALUES, 'column');
+      const message = `This document loads more than ${excess}, counted once for each relation, which is the limit. Split it.`;
+      report.error('too-large', [...table.path, 'table_name'], message);
+      return [];
     }
   }
   return [...planned.values()].flatMap((operations) => [...operations.values()]);

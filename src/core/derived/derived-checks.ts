@@ -15,7 +15,7 @@ import {
 import { vaultSqlProblems } from '../generate/sql-problems';
 import { SqlChecks } from '../generate/table-checks';
 import { isError, type Problem, Report } from '../problem';
-import { MANIFEST_PATH } from '../project/paths';
+import { foldedPath, MANIFEST_PATH } from '../project/paths';
 import type { Project } from '../project/project';
 import { quoted } from '../wording';
 import { type DerivedTable, isRefreshed, refreshPath } from './derived-table';
@@ -76,7 +76,7 @@ export const checkedTables: (project: Project, dialect: DialectName) => CheckedT
         const message = `${quoted(table.id)} is already a stage, a landing table or a satellite's view. Rename it.`;
         report.error('name-collision', place, message);
       }
-      if (isRefreshed(table) && scripts.size === scripts.add(refreshPath(table)).size) {
+      if (isRefreshed(table) && scripts.size === scripts.add(foldedPath(refreshPath(table))).size) {
         const message = `Another table is refreshed by ${refreshPath(table)} too. Rename one of them.`;
         report.error('name-collision', place, message);
       }

@@ -5,7 +5,14 @@ import type { JsonObject } from '../json/json-value';
 import { printJsonFile } from '../json/print-json';
 import { InputError } from '../problem';
 import { freeName, snakeCase } from '../project/naming';
-import { baseName, documentPath, documentStem, sampleFolder, samplePaths } from '../project/paths';
+import {
+  baseName,
+  documentPath,
+  documentStem,
+  foldedPath,
+  sampleFolder,
+  samplePaths,
+} from '../project/paths';
 import { type Project, withChanges } from '../project/project';
 import { keyEntries } from '../sources/declared-keys';
 import type { SourceColumn, SourceTable } from '../sources/source-table';
@@ -30,17 +37,14 @@ import { unmapField } from './unmap';
 
 /** Equal for two names that would share a file on some file system. */
 export function sourceIdentity(name: string): string {
-  return documentPath(name).toLowerCase();
+  return foldedPath(documentPath(name));
 }
 
 export function takenPaths(project: Project, except?: string): Set<string> {
   return new Set(
     [...project.documents.values()]
       .filter(({ file }) => file !== except)
-      .flatMap(({ file, drawn }) => [
-        file.toLowerCase(),
-        drawn ? sourceIdentity(drawn.name) : file,
-      ]),
+      .flatMap(({ file, drawn }) => [foldedPath(file), drawn ? sourceIdentity(drawn.name) : file]),
   );
 }
 

@@ -1,10 +1,10 @@
 import { printParseErrorCode } from 'jsonc-parser';
+import { DEEPEST_NESTING } from '../limits';
+import { UNMERGED } from '../merge-conflict';
 import type { Report } from '../problem';
 import { isJsonObject, type JsonObject } from './json-value';
 import type { TextRange } from './locate';
 import { syntaxTree, withoutMark } from './syntax-tree';
-
-export const MAX_NESTING = 100;
 
 const CAUSES: Record<ReturnType<typeof printParseErrorCode>, string> = {
   InvalidSymbol: 'this is not a JSON value. Put text and keys in double quotes',
@@ -30,7 +30,11 @@ const CAUSES: Record<ReturnType<typeof printParseErrorCode>, string> = {
 export function parseJsonObject(text: string, report: Report): JsonObject | undefined {
   const tooDeep = firstTooDeep(text);
   if (tooDeep) {
-    report.error('json-too-deep', tooDeep, `The JSON nests more than ${MAX_NESTING} levels deep.`);
+    report.error(
+      'json-too-deep',
+      tooDeep,
+      `The JSON nests more than ${DEEPEST_NESTING} levels deep.`,
+    );
     return undefined;
   }
   let value: unknown;
@@ -58,16 +62,16 @@ function firstTooDeep(text: string): TextRange | undefined {
     if (code === QUOTE) inString = !inString;
     else if (inString) offset += code === BACKSLASH ? 1 : 0;
     else if ((code | CURLY_BIT) === CLOSE) depth--;
-    else if ((code | CURLY_BIT) === OPEN && ++depth > MAX_NESTING) return { offset, length: 1 };
+    else if ((code | CURLY_BIT) === OPEN && ++depth > DEEPEST_NESTING) return { offset, length: 1 };
   }
   return undefined;
 }
 
 function reportSyntaxError(text: string, report: Report): void {
-  const marker = /^<{7}( |$)/m.exec(text);
-  if (marker) {
-    const message = 'This file has git conflict markers. Finish the merge, then open it again.';
-    report.error('merge-conflict', { offset: marker.index, length: 7 }, message);
+  // In JSON, even one marker that a merge has left cannot be anything else.
+  const offset = text.search(/^(<{7}|={7}|>{7})( |$)/m);
+  if (offset >= 0) {
+    report.error('merge-conflict', { offset, length: 7 }, UNMERGED);
     return;
   }
   const [first] = syntaxTree(text).errors;

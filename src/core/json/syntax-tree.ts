@@ -1,4 +1,5 @@
 import { type Node, type ParseError, parseTree } from 'jsonc-parser';
+import { groupBy, memoize } from '../collections';
 import type { JsonPath } from './json-value';
 
 /** A byte-order mark stays in the text; reading it as a space keeps every offset true. */
@@ -24,9 +25,19 @@ export function syntaxTree(text: string): SyntaxTree {
   return latest;
 }
 
-export function propertiesNamed(object: Node, key: string): Node[] {
+/** A larger object, such as a diagram's positions, gets an index. */
+const MOST_SEARCHED = 50;
+
+const propertiesByKey = memoize((object: Node) =>
+  groupBy(object.children ?? [], (property): unknown => property.children?.[0]?.value),
+);
+
+export function propertiesNamed(object: Node, key: string): readonly Node[] {
   if (object.type !== 'object') return [];
-  return (object.children ?? []).filter((property) => property.children?.[0]?.value === key);
+  const { children = [] } = object;
+  return children.length > MOST_SEARCHED
+    ? (propertiesByKey(object).get(key) ?? [])
+    : children.filter((property) => property.children?.[0]?.value === key);
 }
 
 /** Of two equal keys the last one counts, as it does for `JSON.parse`. */

@@ -2,7 +2,7 @@ import { groupBy } from '../collections';
 import { type Outline, tableId } from '../compiler/outline';
 import type { JsonPath } from '../json/json-value';
 import type { Problem } from '../problem';
-import { fileName } from '../project/paths';
+import { fileName, foldedPath } from '../project/paths';
 import { quoted } from '../wording';
 
 /** Two pipelines must not share a name or a stage table: one would overwrite the other's. */
@@ -16,7 +16,7 @@ export function duplicateNames(
   };
 
   const namesakes = new Set<Outline>();
-  for (const group of groupBy(outlines, ({ name }) => fileName(name).toLowerCase()).values()) {
+  for (const group of groupBy(outlines, ({ name }) => foldedPath(fileName(name))).values()) {
     for (const outline of group) {
       const other = group.find((each) => each !== outline);
       if (!other) continue;

@@ -2,8 +2,12 @@ import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import { idOf, sourceTable } from '../generate/names';
 import { DDL_PATH } from '../generate/scripts';
+import { valueAt } from '../json/json-value';
+import { parseJsonObject } from '../json/parse-json';
 import { printJsonFile } from '../json/print-json';
+import { Report } from '../problem';
 import { printScript } from '../sql/printer';
+import { DELIVERIES_PATH, replayPath } from '../staging/replay-scripts';
 import { sourceQueryOf } from '../staging/source-query';
 import { counted } from '../wording';
 import { isLoad, type LoadOrder, scriptPath, type Task } from './load-order';
@@ -38,6 +42,18 @@ export function printLoadOrder({ dialect, waves }: LoadOrder): string {
       })),
     ),
   });
+}
+
+/** The scripts that were written with this load order. */
+export function scriptsInOrder(text: string): string[] {
+  const loads = valueAt(parseJsonObject(text, new Report(ORDER_PATH)), ['loads']);
+  const scripts = (Array.isArray(loads) ? loads : []).flatMap((load) => {
+    const [name, script] = [valueAt(load, ['name']), String(valueAt(load, ['script']))];
+    return /^(load|refresh)\/[^/\\\0]+\.sql$/.test(script)
+      ? [script, replayPath({ name: String(name) })]
+      : [];
+  });
+  return [...scripts, DELIVERIES_PATH];
 }
 
 /** It holds the loads themselves, since only some clients can include other files. */

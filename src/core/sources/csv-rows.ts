@@ -1,4 +1,6 @@
 import Papa from 'papaparse';
+import { MOST_COLUMNS, tooManyColumns } from '../limits';
+import { requireMerged } from '../merge-conflict';
 import { InputError } from '../problem';
 import { counted, quoted } from '../wording';
 import { columnKey, findLayout, hasContent, withoutSpacing } from './csv-layout';
@@ -31,6 +33,7 @@ const TOTAL = /^((grand|sub) ?)?(totals?|sum|summe|gesamt(summe)?):?$/i;
 export function openCsv(csv: CsvFile, knownNames: readonly string[] = []): CsvTable {
   const { file } = csv;
   const text = csv.text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+  requireMerged(file, text);
   const { delimiter, titleRows, isSpaced } = findLayout(text, knownNames);
   const records = readRecords(file, isSpaced ? withoutSpacing(text, delimiter) : text, delimiter);
   for (let skipped = 0; skipped < titleRows; skipped++) records.next();
@@ -76,6 +79,7 @@ export function openCsv(csv: CsvFile, knownNames: readonly string[] = []): CsvTa
 function readNames(file: string, { line, cells }: CsvRow, known: readonly string[]): string[] {
   const names = cells.map((cell) => cell.normalize('NFC').trim().replace(/\s+/g, ' '));
   const refuse = (cause: string): InputError => new InputError(`${file}:${line}: ${cause}`);
+  if (names.filter(Boolean).length > MOST_COLUMNS) throw refuse(tooManyColumns('The header'));
   if (names.some((name) => /\p{Cc}/u.test(name))) {
     throw refuse('This is no CSV text. Save the file as CSV in UTF-8.');
   }

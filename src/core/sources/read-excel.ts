@@ -1,12 +1,12 @@
-import { strFromU8, unzipSync } from 'fflate';
+import { strFromU8, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/universal';
 import { InputError } from '../problem';
 import { findLayout, hasContent } from './csv-layout';
 import { kindOf } from './infer-type';
-import { requireCells, requireSize } from './limits';
 import { printCsv } from './print-csv';
 import { readNumber } from './read-number';
 import { Literal } from './records/value';
+import { workbookParts } from './workbook-parts';
 
 export interface Sheet {
   readonly name: string;
@@ -19,52 +19,28 @@ export interface Sheet {
 }
 
 const SIGNIFICANT_DIGITS = 15;
-const FILLED_CELL = /<(?:\w{1,9}:)?c [^<>]{0,200}?\br="([A-Z]{1,3})(\d{1,7})"[^<>]{0,200}(?<!\/)>/g;
+const DAMAGE =
+  'This workbook is damaged, has a password, or is no .xlsx file. Save it again as .xlsx.';
+const UNPACKED = { level: 0, mtime: '2000-01-02' } as const;
 const ROWS_FOR_NAMES = 60;
 
 /** The sheets that have content. */
 export async function readExcel(file: string, bytes: Uint8Array): Promise<Sheet[]> {
   try {
-    requireFit(file, bytes);
-    const firstDay = firstDayOf(bytes);
-    const sheets = await readWorkbook(bytes, { trim: false, parseNumber });
+    const parts = workbookParts(file, bytes, DAMAGE);
+    const firstDay = firstDayOf(parts);
+    const sheets = await readWorkbook(zipSync(parts, UNPACKED), { trim: false, parseNumber });
     return sheets
       .filter(({ data }) => data.length > 0)
       .map(({ sheet, data }) => toSheet(sheet, data, firstDay));
   } catch (error) {
     if (error instanceof InputError || !(error instanceof Error)) throw error;
-    throw new InputError(
-      `${file}: This workbook is damaged, has a password, or is no .xlsx file. Save it again as .xlsx (${error.message}).`,
-    );
-  }
-}
-
-/** The library fills every sheet up to its last cell, so one far-off cell could exhaust memory. */
-function requireFit(file: string, bytes: Uint8Array): void {
-  let [unpacked, cells] = [0, 0];
-  const sheets = unzipSync(bytes, {
-    filter: ({ name, originalSize }) => {
-      unpacked += originalSize;
-      requireSize(file, unpacked, 'The unpacked content');
-      return /worksheets\/[^/]+\.xml$/.test(name);
-    },
-  });
-  for (const xml of Object.values(sheets)) {
-    let [width, height] = [0, 0];
-    for (const [, letters = '', row] of strFromU8(xml).matchAll(FILLED_CELL)) {
-      const column = [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0);
-      [width, height] = [Math.max(width, column), Math.max(height, Number(row))];
-    }
-    cells += width * height;
-    requireCells(file, cells);
+    throw new InputError(`${file}: ${DAMAGE} (${error.message})`);
   }
 }
 
 /** The day that the workbook counts from. A time of day is stored as a moment of that day. */
-function firstDayOf(bytes: Uint8Array): string {
-  const [xml] = Object.values(
-    unzipSync(bytes, { filter: ({ name }) => name === 'xl/workbook.xml' }),
-  );
+function firstDayOf({ 'xl/workbook.xml': xml }: Record<string, Uint8Array>): string {
   return xml && /date1904="(1|true)"/.test(strFromU8(xml)) ? '1904-01-01' : '1899-12-30';
 }
 

@@ -4,6 +4,7 @@ import type { Pipeline } from '../compiler/pipeline';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import { loadablePipelines, setLoadDate } from '../generate/scripts';
+import { requireMerged } from '../merge-conflict';
 import { InputError } from '../problem';
 import type { Project } from '../project/project';
 import type { CsvFile } from '../sources/csv-rows';
@@ -28,9 +29,14 @@ export function readKeptDeliveries(
       .filter(isPersistent)
       .map((each) => [each.name, each]),
   );
-  const { data } = Papa.parse<string[]>(text, { delimiter: ',' });
-  return data.flatMap(([name = '', loadDate = ''], at) => {
-    if ((name === '' && loadDate === '') || (at === 0 && /^load_time$/i.test(loadDate))) return [];
+  requireMerged(file, text);
+  // Clients differ in their separator, and some pad their columns.
+  const [, delimiter = ','] = /([,;|\t]) *"?\d{4}-\d\d-\d\d/.exec(text) ?? [];
+  const { data } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter, newline: '\n' });
+  return data.flatMap(([written = '', time = ''], at) => {
+    const [name, loadDate] = [persistent.has(written) ? written : written.trim(), time.trim()];
+    const isHeader = at === 0 && /^pipeline.*load_time$/i.test(name + loadDate);
+    if (isHeader || (name === '' && loadDate === '')) return [];
     const pipeline = persistent.get(name);
     if (pipeline && spells(loadDate, TIMESTAMP)) return { pipeline, loadDate };
     const cause = spells(loadDate, TIMESTAMP)

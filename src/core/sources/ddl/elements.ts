@@ -1,6 +1,6 @@
+import { MOST_COLUMNS, tooManyColumns } from '../../limits';
 import { InputError } from '../../problem';
 import { quoted } from '../../wording';
-import { MOST_COLUMNS, tooManyColumns } from '../limits';
 import type { Cursor } from './cursor';
 import type { ColumnDraft, KeyDraft, TableDraft } from './database';
 import { readNativeType } from './native-type';

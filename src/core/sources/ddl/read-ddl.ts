@@ -1,6 +1,6 @@
+import { requireTables } from '../../limits';
 import { quoted } from '../../wording';
 import type { Findings } from '../findings';
-import { requireTables } from '../limits';
 import { alterTable, createIndex } from './alter-table';
 import { callProcedure, commentOn, createType } from './annotations';
 import { createTable } from './create-table';
@@ -23,7 +23,7 @@ const STEERING = words(
 );
 const EXCERPT_LENGTH = 70;
 /** Partitions count as tables while a script is read, so the limit has room for them. */
-const PARTITIONS_PER_TABLE = 10;
+const PARTITIONS_PER_TABLE = 3;
 
 /** Reads the scripts as one database, so that a key in one can name a table of another. */
 export function readDdl(

@@ -1,10 +1,8 @@
-import { InputError } from '../../problem';
 import { parseDataType } from '../../sql/data-type';
 import { listed, quoted } from '../../wording';
 import { columnKey } from '../csv-layout';
 import { openCsv } from '../csv-rows';
 import type { Delivery, FoundSource, Remark } from '../findings';
-import { MOST_COLUMNS, tooManyColumns } from '../limits';
 import { withHeader } from '../print-csv';
 import { readCsvSource } from '../read-csv';
 import { conventionOf } from '../read-value';
@@ -42,13 +40,8 @@ export function inferSource(
 ): FoundSource {
   const hintOf = new Map(hints.map((hint) => [columnKey(hint.name), hint]));
   const known = [...knownNames, ...hints.map(({ name }) => name)];
-  const headers = deliveries.map((delivery) => ({ delivery, ...openCsv(delivery, known) }));
-  for (const { delivery, headerLine, names } of headers) {
-    if (names.length > MOST_COLUMNS)
-      throw new InputError(`${delivery.file}:${headerLine}: ${tooManyColumns('The header')}`);
-  }
-  const stated = headers
-    .flatMap(({ names }) => names)
+  const stated = deliveries
+    .flatMap((delivery) => openCsv(delivery, known).names)
     .filter((name) => hintOf.get(columnKey(name))?.hasNumbers)
     .map((name) => [name, POINT] as const);
   const read = (answers: Iterable<readonly [string, Spelling]>): readonly SourceColumn[] =>

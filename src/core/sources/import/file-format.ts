@@ -1,7 +1,8 @@
+import { requireSize } from '../../limits';
+import { requireMerged } from '../../merge-conflict';
 import { InputError } from '../../problem';
 import { UTF_8 } from '../../project/decode';
 import { isCatalogue } from '../catalogue/read-catalogue';
-import { requireSize } from '../limits';
 
 export interface InputFile {
   readonly path: string;
@@ -23,6 +24,7 @@ export function openFile({ path, bytes }: InputFile): Content {
   if (/\.(xlsb?|ods|numbers)$/i.test(path))
     throw new InputError(`${path}: This kind of workbook cannot be read. Save it as .xlsx or CSV.`);
   const text = decodeText(path, bytes);
+  requireMerged(path, text);
   if (/\.(sql|ddl)$/i.test(path)) return { format: 'ddl', text };
   if (/\.(jsonl?|ndjson)$/i.test(path)) return { format: 'json', text };
   if (isCatalogue(text)) return { format: 'catalogue', text };
@@ -32,7 +34,7 @@ export function openFile({ path, bytes }: InputFile): Content {
 }
 
 /** SQL Server's tools and Excel write UTF-16, and say so with a byte-order mark. */
-function decodeText(path: string, bytes: Uint8Array): string {
+export function decodeText(path: string, bytes: Uint8Array): string {
   const encoding = { '255,254': 'utf-16le', '254,255': 'utf-16be' }[bytes.subarray(0, 2).join()];
   try {
     const text = (encoding ? new TextDecoder(encoding, { fatal: true }) : UTF_8).decode(bytes);

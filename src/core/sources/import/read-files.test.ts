@@ -115,7 +115,7 @@ describe('JSON', () => {
     ['{"a": 1}\n{"a": }', /^a.json:2:7: This is no valid JSON/],
     ['[{"a": 1, "a": 2}]', /^a.json:1:11: This object has "a" twice/],
     ['[]', /^a.json:1: "a" has no records/],
-    ['['.repeat(100_000), /^a.json:1:65: This is nested deeper than the limit/],
+    ['['.repeat(100_000), /^a.json:1:101: This is nested deeper than the limit/],
     [JSON.stringify({ ...Array(5000).fill(1) }), /more than 4,096 columns/],
   ])('is refused with its place and cause (%#)', async (text, message) => {
     expect(messages(await planFor({ 'a.json': text }))).toEqual([expect.stringMatching(message)]);
@@ -158,6 +158,17 @@ describe('Excel', () => {
         message: expect.stringMatching(/^book.xlsx\[Numbers\]:1: .* left out/),
       },
     ]);
+  });
+
+  it('gives a number that is formatted as a code the text that Excel shows', async () => {
+    const row = (number) =>
+      ['zip', 'grouped', 'money', 'unit'].map((format) => ({ number, format }));
+    const header = ['zip', 'key', 'sum', 'weight'];
+    const plan = await planFor({ 'a.xlsx': workbook({ A: [header, row(501), row(1234567)] }) });
+    expect(plan.sources[0].deliveries[0].text).toBe(
+      'zip,key,sum,weight\n00501,K00-501,501,501\n1234567,K1234-567,1234567,1234567\n',
+    );
+    expect(plan.sources[0].columns[0].type).toMatch(/^VARCHAR/);
   });
 
   it('refuses a far-off cell before it fills memory', async () => {

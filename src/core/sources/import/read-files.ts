@@ -1,10 +1,10 @@
 import { unique } from '../../collections';
+import { requireTables } from '../../limits';
 import { InputError } from '../../problem';
 import { readCatalogue } from '../catalogue/read-catalogue';
 import type { Flavour } from '../ddl/flavour';
 import { readDdl, type ScriptFile } from '../ddl/read-ddl';
 import type { Findings, FoundSource, Remark } from '../findings';
-import { requireTables } from '../limits';
 import type { SourceTable } from '../source-table';
 import { inferSource } from './data-set';
 import { type Content, type InputFile, openFile } from './file-format';
@@ -82,7 +82,13 @@ export async function readFiles(
         return inferSource(set, names ?? [], remarks);
       });
     const severity = group.pieces[0].isSheet ? 'warning' : 'error';
-    await attempt(remarks, () => void findings.sources.push(...infer()), severity);
+    await attempt(
+      remarks,
+      () => {
+        for (const source of infer()) findings.sources.push(source);
+      },
+      severity,
+    );
   }
 
   requireTables(files[0]?.path ?? '', findings.sources.length);

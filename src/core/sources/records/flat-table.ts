@@ -1,8 +1,8 @@
+import { MOST_COLUMNS, requireCells, requireTables, tooManyColumns } from '../../limits';
 import { InputError } from '../../problem';
 import { freeName } from '../../project/naming';
 import { quoted } from '../../wording';
 import { columnKey } from '../csv-layout';
-import { MOST_COLUMNS, requireCells, requireTables, tooManyColumns } from '../limits';
 import { isList, isRecord, type Value } from './value';
 
 export interface FlatColumn {

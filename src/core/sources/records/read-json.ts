@@ -1,7 +1,7 @@
 import { visit } from 'jsonc-parser';
+import { DEEPEST_NESTING, requireCells } from '../../limits';
 import { InputError } from '../../problem';
 import { quoted } from '../../wording';
-import { DEEPEST_NESTING, requireCells } from '../limits';
 import { readNumber } from '../read-number';
 import { isList, isRecord, Literal, type Value } from './value';
 

@@ -6,8 +6,8 @@ import {
   type SchemaTree,
 } from 'hyparquet';
 import { compressors, decompressLz4Raw } from 'hyparquet-compressors';
+import { requireCells, requireSize } from '../../limits';
 import { InputError } from '../../problem';
-import { requireCells, requireSize } from '../limits';
 import { requireSoundPages } from './parquet-pages';
 import { jsonText, leafOf } from './parquet-types';
 import { Literal, type Value } from './value';
