@@ -66,6 +66,8 @@ export async function startPostgres(programs, configuration: object = UNUSUAL_SE
       '-',
     ]);
     const result = { output: '', errors: '' };
+    // A client that stops at an error leaves the rest of its script unread.
+    client.stdin.on('error', () => {});
     client.stdout.on('data', (chunk) => {
       result.output += chunk;
     });

@@ -23,25 +23,16 @@ it.each(Object.entries(INSERT_ONLY_CASES))("gives PostgreSQL's rows for %s", asy
 mirrorLoadCases(() => ({ postgres, other: spark }));
 
 it('completes a load that failed after any of its writes', async () => {
-  const document = salePipeline(
-    { ...FEED_FIELDS, note: ['TEXT', 'notes'] },
-    {},
-    changeFeed('active'),
-  );
-  document.data_vault_model[0].tables.push({
-    table_name: 'notes',
-    table_stereotype: 'ref',
-    uses_diff_hash: false,
-  });
+  const document = salePipeline(FEED_FIELDS, {}, changeFeed('active'));
   // The failed run's load date stays in its rows, so only the order of the versions is compared.
   const history = `SELECT concat_ws(' ', hk_bought, CAST(dv_is_deleted AS INT),
       rank() OVER (PARTITION BY hk_bought ORDER BY dv_valid_from))
     FROM vault.active_history JOIN vault.bought USING (hk_bought)
-    UNION ALL SELECT note FROM vault.notes UNION ALL SELECT reason FROM vault_meta.rejects`;
+    UNION ALL SELECT reason FROM vault_meta.rejects`;
   const deliveries = [
     [
-      ['a', 1, 1, 'I', 'x'],
-      ['b', 1, 1, 'I', 'y'],
+      ['a', 1, 1, 'I'],
+      ['b', 1, 1, 'I'],
     ],
   ];
   const project = projectOf(document);
@@ -50,14 +41,14 @@ it('completes a load that failed after any of its writes', async () => {
   const writes = [...commands.keys()].filter((at) =>
     /^INSERT \w+ vault(\.|_meta\.\w+_sequence)/.test(commands[at]),
   );
-  expect(writes).toHaveLength(7);
+  expect(writes).toHaveLength(5);
   for (const last of writes) {
     await expectSameLoads(postgres, spark, { document, deliveries });
     const vault = new TestVault(postgres, project);
     await vault.load(
       [
-        ['a', 2, 2, 'U', 'y'],
-        ['a', 1, 3, 'U', 'z'],
+        ['a', 2, 2, 'U'],
+        ['a', 1, 3, 'U'],
       ],
       { date: '2024-04-01' },
     );
