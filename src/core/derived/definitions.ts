@@ -116,7 +116,7 @@ export const readDefinitions = memoize((list: readonly unknown[]) => {
     const { problems } = report;
     if (definition)
       entries.push({ id: tableId(definition.schema, definition.name), definition, path, problems });
-    else unread.push(...problems);
+    else for (const problem of problems) unread.push(problem);
   }
   return { entries, problems: unread };
 });

@@ -87,7 +87,7 @@ export const checkedTables: (project: Project, dialect: DialectName) => CheckedT
         report.error('bad-derived-table', place, message);
       }
       const own = [...spellingProblems(table, dialect), ...report.problems];
-      problems.push(...own.map((problem) => ({ ...problem, table: table.id })));
+      for (const problem of own) problems.push({ ...problem, table: table.id });
       // Where a table that it reads is left out for errors, those say what to do.
       const isFed = table.reads.every((id) => loads.has(id) || usable.has(id));
       if (isFed && ![...table.problems, ...own].some(isError)) usable.set(table.id, table);

@@ -7,7 +7,6 @@ export interface ErasureForms {
   /** A text that cannot be guessed, and another for each row. */
   readonly randomText: Sql;
   member(json: Sql, key: string): Sql;
-  withoutValue(json: Sql, key: string): Sql;
   /** Where the catalogue's views of a schema are. */
   catalogue(schema: string): Sql;
 }
@@ -22,12 +21,7 @@ function keyPattern(key: string): string {
 /** Its first group is the value, as a JSON string. */
 const valuePattern = (key: string, string = STRING): Sql => text(`${keyPattern(key)}(${string})`);
 
-const nulling =
-  (firstGroup: string, string = STRING): ErasureForms['withoutValue'] =>
-  (json, key) =>
-    sql`regexp_replace(${json}, ${text(`(${keyPattern(key)})${string}`)}, ${text(`${firstGroup}null`)})`;
-
-const standard = { withoutValue: nulling('\\1'), catalogue: () => sql`INFORMATION_SCHEMA` };
+const standard = { catalogue: () => sql`INFORMATION_SCHEMA` };
 const path = (key: string): Sql => text(`$.${JSON.stringify(key)}`);
 
 /** Undefined for a database that cannot change a row. */
@@ -43,7 +37,7 @@ export const ERASURE_FORMS: Record<DialectName, ErasureForms | undefined> = {
     randomText: cast(sql`uuid()`, TEXT),
     // Without the json extension, the escapes are read one by one.
     member: (json, key) => sql`array_to_string(list_transform(
-  regexp_extract_all(nullif(regexp_extract(${json}, ${valuePattern(key)}, 1), '')[2:-2], '\\\\u....|\\\\.|[^\\\\]+'),
+  regexp_extract_all(nullif(regexp_extract(${json}, ${valuePattern(key)}, 1), '')[2:-2], '\\\\u....|\\\\.|[^\\\\]+|^$'),
   lambda part: CASE
     WHEN part[1] <> '\\' THEN part
     WHEN part[2] = 'u' THEN chr(TRY_CAST('0x' || part[3:] AS INTEGER))
@@ -59,8 +53,9 @@ export const ERASURE_FORMS: Record<DialectName, ErasureForms | undefined> = {
   sqlserver: {
     ...standard,
     randomText: cast(sql`NEWID()`, { ...TEXT, length: 36 }),
-    member: (json, key) => sql`JSON_VALUE(${json}, ${path(key)})`,
-    withoutValue: (json, key) => sql`JSON_MODIFY(${json}, ${path(key)}, NULL)`,
+    // JSON_VALUE gives NULL for more than 4,000 characters.
+    member: (json, key) =>
+      sql`(SELECT xvw_value FROM OPENJSON(${json}) WITH (xvw_value NVARCHAR(MAX) ${path(key)}))`,
   },
   bigquery: {
     ...standard,
@@ -74,8 +69,6 @@ export const ERASURE_FORMS: Record<DialectName, ErasureForms | undefined> = {
     randomText: sql`uuid()`,
     member: (json, key) =>
       sql`try_element_at(from_json(${json}, 'map<string,string>'), ${text(key)})`,
-    // Java's matcher would use its stack for each character of a long value.
-    withoutValue: nulling('$1', String.raw`"(?:[^"\\]++|\\.)*+"`),
   },
   spark: undefined,
 };

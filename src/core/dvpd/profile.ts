@@ -202,7 +202,7 @@ export function readProfiles(files: Iterable<readonly [file: string, text: strin
     } else if (profile && !earlier && !report.problems.some(isError)) {
       profiles.set(profile.name, profile);
     }
-    problems.push(...report.problems);
+    for (const problem of report.problems) problems.push(problem);
   }
   for (const profileName of ambiguous) profiles.delete(profileName);
   if (!profiles.has(DEFAULT_PROFILE_NAME) && !problems.some(isError)) {

@@ -85,6 +85,19 @@ test.each(
   expect(after.files.get(winner)).toBe(project.files.get(winner));
 });
 
+test('multi-active keys must agree where they are stated', () => {
+  const keyedBy = (name) =>
+    document(name, (fields, { sat }) => {
+      sat.is_multiactive = true;
+      Object.assign(fields[name]?.targets[0] ?? {}, { is_multi_active_key: true });
+    });
+  const project = openProject(new Map(['d', 'e', 'silent'].map(keyedBy)));
+  expect(conflictsOf(project).map(({ variants }) => variants.map(({ lines }) => lines))).toEqual([
+    [['D'], ['E']],
+  ]);
+  expect(errorsOf(settled(project, -1))).toEqual([]);
+});
+
 const { accepted, profiles } = conformanceSet();
 test.skipIf(accepted.length === 0)('the public Willibald documents can be made to agree', () => {
   const project = openProject(

@@ -84,6 +84,14 @@ function alignments({ aspect, column }: Conflict, model: Table, other: Declarati
         : [];
     case 'driving-keys':
       return set({ driving_keys: model.raw.driving_keys });
+    case 'multi-active-key': {
+      const keys = new Set(
+        model.dataColumns.flatMap((each) => (each.isMultiActiveKey ? each.name : [])),
+      );
+      return table.dataColumns.flatMap(({ name }) =>
+        setOnColumn(name, 'is_multi_active_key', keys.has(name) || undefined),
+      );
+    }
     case 'profile':
       return set({ model_profile_name: model.profile.name });
     case 'history':

@@ -94,13 +94,22 @@ export function startRun(run: Run): Statement[] {
   ];
 }
 
+export function jsonObject(
+  dialect: Dialect,
+  values: readonly (readonly [name: string, text: Sql])[],
+): Sql {
+  const members = values.map(([key, value]) =>
+    concatenated(text(`${JSON.stringify(key)}: `), dialect.jsonString(value)),
+  );
+  return concatenated(text('{'), dialect.joinTexts(members, ', '), text('}'));
+}
+
 /** A staged row's fields as a JSON object. */
 export function rowValues({ dialect, stage }: Omit<Run, 'pipeline'>): Sql {
-  const members = stage.fields().map((field) => {
-    const value = dialect.jsonString(stage.deliveredText(field));
-    return concatenated(text(`${JSON.stringify(field.name)}: `), value);
-  });
-  return concatenated(text('{'), dialect.joinTexts(members, ', '), text('}'));
+  return jsonObject(
+    dialect,
+    stage.fields().map((field) => [field.name, stage.deliveredText(field)]),
+  );
 }
 
 export function keepRejects({ pipeline, dialect, stage }: Run, loads: TableLoads): Statement[] {

@@ -6,7 +6,7 @@ import type { Pipeline } from '../compiler/pipeline';
 import { META_SCHEMA } from '../dialects/dialect';
 import { valueAt } from '../json/json-value';
 import { type Name, name } from '../sql/fragment';
-import { isDelivered } from '../staging/hard-rules';
+import { hardRules, isDelivered } from '../staging/hard-rules';
 import { sourceQueryOf } from '../staging/source-query';
 
 export const LANDING_SCHEMA = 'landing';
@@ -113,17 +113,22 @@ export function keyTable(owner: Table): Name {
   return name(META_SCHEMA, fingerprinted(`${owner.name}_keys`, owner.id));
 }
 
-/** The column of each delivered field, in order. Fields that differ only in case get a suffix. */
+/**
+ * The column of each delivered field, in order. Fields that differ only in case get a suffix. A long
+ * name is shortened in a landing table, unless a hard rule reads the column by it.
+ */
 export const sourceColumns: (pipeline: Pipeline) => ReadonlyMap<Field, string> = memoize(
   (pipeline) => {
     const delivered = pipeline.fields.filter(isDelivered);
     const namesakes = groupBy(delivered, (field) => field.name.toLowerCase());
+    const ruled = new Set([...hardRules(pipeline).values()].flatMap(({ reads }) => reads));
+    const isLanding = hasLandingTable(pipeline);
     return new Map(
       delivered.map((field) => {
         const folded = field.name.toLowerCase();
         const isAlone = namesakes.get(folded)?.length === 1;
         const column = isAlone ? folded : (pipeline.stageColumns.get(field.name) ?? folded);
-        return [field, column.toLowerCase()];
+        return [field, isLanding && !ruled.has(field) ? shortened(column) : column.toLowerCase()];
       }),
     );
   },

@@ -46,6 +46,28 @@ onEachEngine((engine) => {
     },
   );
 
+  it('loads fields whose names are longer than the database takes', async () => {
+    const long = 'how likely are you to recommend us to a friend or to a colleague of yours, ';
+    const fields = {
+      [`${long}now`]: [
+        'TEXT',
+        { table_name: 'info', column_name: 'colour', column_type: 'INTEGER' },
+      ],
+      [`${long}later`]: ['TEXT'],
+    };
+    const vault = await TestVault.of(
+      engine(),
+      itemPipeline(fields, {}, { xvw_persistent_stage: true }),
+    );
+    await vault.load([
+      [1, '7', 'a'],
+      [2, 'x', 'b'],
+    ]);
+    expect(await vault.column('SELECT colour FROM vault.info_current')).toEqual(['7']);
+    const [row] = await vault.column('SELECT row_values FROM vault_meta.rejects');
+    expect(JSON.parse(row)[`${long}later`]).toBe('b');
+  });
+
   it('rejects a text whose offset takes it out of those years', async () => {
     const colour = ['TEXT', { table_name: 'info', column_type: 'TIMESTAMPTZ' }];
     const vault = await TestVault.of(engine(), itemPipeline({ colour }));

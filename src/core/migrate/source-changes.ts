@@ -1,7 +1,7 @@
 import type { Field } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import type { Dialect } from '../dialects/dialect';
-import { hasLandingTable, idOf, sourceColumns, sourceTable } from '../generate/names';
+import { hasLandingTable, idOf, shortened, sourceColumns, sourceTable } from '../generate/names';
 import { canonicalType } from '../sql/data-type';
 import { onlyIf } from '../sql/fragment';
 import { sourceQueryOf } from '../staging/source-query';
@@ -31,7 +31,10 @@ export function pairSource(pipelines: Both<Pipeline>, steps: readonly RenameStep
       field,
     })),
   );
-  return { ...pipelines, columns: pairByName(columns, ({ name }) => name, steps) };
+  // A rename is noted under the field's whole name.
+  const nameOf = ({ name, field }: SourceColumn): string =>
+    name === shortened(field.name) ? field.name : name;
+  return { ...pipelines, columns: pairByName(columns, nameOf, steps) };
 }
 
 export function keepsLanding(pair: Both<Pipeline>): boolean {

@@ -16,6 +16,7 @@ export type Aspect =
   | 'hash-order'
   | 'parents'
   | 'driving-keys'
+  | 'multi-active-key'
   | 'profile'
   | 'history';
 
@@ -58,6 +59,11 @@ const FACTS: Record<Aspect, (table: Table, column?: string) => readonly string[]
   },
   'driving-keys': (table) =>
     table.stereotype === 'sat' ? unique(table.drivingKeys ?? []).sort() : undefined,
+  // DVPD does not ask for the key, so a document may say nothing of it.
+  'multi-active-key': ({ dataColumns }) =>
+    dataColumns.some(({ isMultiActiveKey }) => isMultiActiveKey)
+      ? dataColumns.flatMap(({ name, isMultiActiveKey }) => (isMultiActiveKey ? name : [])).sort()
+      : undefined,
   profile: (table) => [table.profile.name],
   history: (table) => {
     if (!('isEnddated' in table)) return undefined;
@@ -148,6 +154,7 @@ export function findConflicts(declarations: readonly Declaration[]): Conflict[] 
     ...types,
     ...compare('parents', table.stereotype === 'sat' ? 'its parent' : 'its parents or their order'),
     ...compare('driving-keys', 'its driving keys'),
+    ...(columns.length > 0 ? [] : compare('multi-active-key', 'its multi-active key')),
     ...compare('profile', 'its model profile'),
     ...compare('history', 'how it keeps history'),
   ];

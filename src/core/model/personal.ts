@@ -12,9 +12,11 @@ export const NOT_ENCRYPTED =
 const isSet = (value: unknown): boolean =>
   value !== undefined && flag.safeParse(value).data === true;
 
-/** DVPD's own keyword. It makes the field personal, and nothing more. */
+/** DVPD's own keyword. It makes the field personal, as does any value that is not plainly a no. */
 export function needsEncryption({ raw }: Field): boolean {
-  return isSet(raw.needs_encryption);
+  return !/^(false|0|no?|off|)$/i.test(
+    JSON.stringify(raw.needs_encryption ?? '').replaceAll('"', ''),
+  );
 }
 
 export function isMarkedPersonal(field: Field): boolean {

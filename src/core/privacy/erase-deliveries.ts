@@ -1,12 +1,12 @@
 import type { Field } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import type { Dialect } from '../dialects/dialect';
-import type { ErasureForms } from '../dialects/erasure-forms';
 import { textFor } from '../dvpd/sql-texts';
 import { constantValue } from '../generate/constants';
 import { conventionsOf } from '../generate/conventions';
 import { asKey, convert } from '../generate/conversion';
 import type { TypedValue } from '../generate/hash-sql';
+import { jsonObject } from '../generate/load-log';
 import {
   hasLandingTable,
   idOf,
@@ -92,8 +92,21 @@ function isPersons(
   return allOf([keys.hasParts(table, values), ...fitting]);
 }
 
-function withoutValues(forms: ErasureForms, json: Sql, { fields }: FieldGroup): Sql {
-  return fields.reduce((rest, field) => forms.withoutValue(rest, field.name), json);
+/** Built anew from the fields that may stay, so that the value of one which has left the model goes too. */
+function withoutValues(
+  { dialect, forms }: PersonKeys,
+  pipeline: Pipeline,
+  json: Sql,
+  { fields }: FieldGroup,
+): Sql {
+  const erased = new Set(fields);
+  return jsonObject(
+    dialect,
+    [...sourceColumns(pipeline).keys()].map((field) => [
+      field.name,
+      erased.has(field) ? cast(sql`NULL`, TEXT) : forms.member(json, field.name),
+    ]),
+  );
 }
 
 function eraseRejects(
@@ -128,7 +141,7 @@ function eraseRejects(
       from: sql`${nested(rows)} AS xvw_rejected`,
       where: [isErased],
     }),
-    set: [['row_values', withoutValues(forms, sql`target.row_values`, group)]],
+    set: [['row_values', withoutValues(keys, pipeline, sql`target.row_values`, group)]],
     where: [
       isOwn(sql`target.pipeline`),
       sql`target.row_values${dialect.byteOrder} = source.xvw_row_values`,
@@ -144,7 +157,7 @@ export function eraseDeliveries(keys: PersonKeys, inCopies?: CopyEraser): Statem
       const nulls = group.fields.map(
         (field) => [sourceColumns(pipeline).get(field) ?? field.name, sql`NULL`] as const,
       );
-      const inJson = (json: Sql): Sql => withoutValues(keys.forms, json, group);
+      const inJson = (json: Sql): Sql => withoutValues(keys, pipeline, json, group);
       return [
         ...deliveryTables(pipeline).map((table) =>
           commented(`${idOf(table)}: erase the values`, setColumns(table, nulls, [isErased])),

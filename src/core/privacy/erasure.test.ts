@@ -16,7 +16,7 @@ import {
 } from '../../testing/test-vault';
 import { setValue } from '../edits/edit';
 import { separatePersonal, setDependent } from '../edits/personal';
-import { renameField } from '../edits/sources';
+import { deleteFields, renameField } from '../edits/sources';
 import { removeColumns } from '../edits/unmap';
 import { projectScripts, setLoadDate } from '../generate/scripts';
 import { replayScript } from '../staging/replay-scripts';
@@ -308,6 +308,29 @@ onEachEngine((engine) => {
     await migrateTo(vault, removeColumns('vault.item_personal_sat', ['NAME'])(vault.project));
     await migrateTo(vault, renameField('0.dvpd.json', 'full_name', 'name')(vault.project));
     expect(await erase(vault, 'item', '2')).toContain('vault item_personal_sat name');
+  });
+
+  it('erases from old rejects a field that has left the model, and lists its kept columns', async () => {
+    const columns = {
+      name: [personal(), 'info'],
+      phone: [personal(), 'info'],
+      size: ['TEXT', { table_name: 'info', column_type: 'INTEGER' }],
+    };
+    const vault = await TestVault.of(engine(), itemPipeline(columns, {}, KEPT));
+    const sizes = ['', 'a "b" \\ \n\u0001 🙂'];
+    await vault.load([
+      ...sizes.map((size) => ['1', 'SECRET', 'SECRET', size]),
+      ['2', 'b', 'c', 'x'],
+    ]);
+    await migrateTo(vault, deleteFields('0.dvpd.json', ['phone'])(vault.project));
+    expect(await erase(vault, 'item', '1')).toEqual(
+      expect.arrayContaining(['vault info phone', 'persistent_stage feed phone']),
+    );
+    const rejects = await vault.column('SELECT row_values FROM vault_meta.rejects');
+    expect(rejects.sort().map((row) => JSON.parse(row))).toEqual([
+      ...sizes.map((size) => ({ id: '1', name: null, size })),
+      { id: '2', name: 'b', phone: 'c', size: 'x' },
+    ]);
   });
 
   it('sums up runs and rejects for an operator', async () => {

@@ -22,7 +22,11 @@ export function hasContent(cell: string): boolean {
 
 /** Equal for a header and a field that differ only in case, padding or Unicode form. */
 export function columnKey(name: string): string {
-  return name.normalize('NFC').trim().replace(/\s+/g, ' ').toLowerCase();
+  return name
+    .normalize('NFC')
+    .trim()
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .toLowerCase();
 }
 
 export function findLayout(text: string, knownNames: readonly string[]): CsvLayout {

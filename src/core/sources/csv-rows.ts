@@ -90,8 +90,9 @@ function readNames(file: string, { line, cells }: CsvRow, known: readonly string
   const seen = new Set<string>();
   for (const name of names.filter(Boolean)) {
     // Fields that differ only in case can each have their column, if it is spelled exactly.
-    const isToldApart = known.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
-    if (seen.has(columnKey(name)) && !isToldApart)
+    const isToldApart = (): boolean =>
+      known.includes(name) && names.indexOf(name) === names.lastIndexOf(name);
+    if (seen.has(columnKey(name)) && !isToldApart())
       throw refuse(`Two columns are named ${quoted(name)}. Rename one.`);
     seen.add(columnKey(name));
   }

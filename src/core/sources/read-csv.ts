@@ -1,3 +1,4 @@
+import { groupBy, memoizeValues } from '../collections';
 import { InputError } from '../problem';
 import { baseName } from '../project/paths';
 import { formatDataType } from '../sql/data-type';
@@ -6,7 +7,7 @@ import { type CsvFile, type CsvRow, openCsv } from './csv-rows';
 import { kindOf, TypeInference } from './infer-type';
 import { isMissing } from './read-value';
 import type { SourceColumn, SourceTable } from './source-table';
-import type { Spelling } from './spelling';
+import { distinctWitnesses, type Evidence, type Spelling } from './spelling';
 
 interface Foreknowledge {
   /** These help to find the header. */
@@ -36,9 +37,14 @@ export function readCsvSource(
     readRows(delivery.file, rows, inferences, isGenerated);
   }
   const all = [...columns.values()];
+  const byFile = groupBy(
+    all.flatMap((each) => (each.isTyped ? each.evidence : [])),
+    ({ file }) => file,
+  );
+  const neighbours = memoizeValues((file: string) => distinctWitnesses(byFile.get(file) ?? []));
   return {
     name: baseName(deliveries[0]?.file ?? '').replace(/\.(csv|tsv|txt)$/i, ''),
-    columns: all.map((inference) => toColumn(inference, all)),
+    columns: all.map((inference) => toColumn(inference, neighbours)),
   };
 }
 
@@ -73,11 +79,12 @@ function readRows(
   add(wordy);
 }
 
-function toColumn(inference: TypeInference, all: readonly TypeInference[]): SourceColumn {
+function toColumn(
+  inference: TypeInference,
+  neighbours: (file: string) => Evidence[],
+): SourceColumn {
   const { name, spelling, evidence } = inference;
   const type = inference.type();
-  const neighbours = (file: string): typeof evidence =>
-    all.flatMap((other) => (other.isTyped ? other.evidence.filter((e) => e.file === file) : []));
   const question = (type.kind === 'text' ? [] : evidence)
     .map((each) => each.settle(evidence, neighbours(each.file)))
     .find((verdict) => typeof verdict === 'object');

@@ -7,7 +7,7 @@ import { columnKey } from './csv-layout';
 import { type CsvFile, openCsv } from './csv-rows';
 import { conventionOf, isMissing, readValue } from './read-value';
 import type { Question } from './source-table';
-import { type Convention, Evidence, type Side, statedSide } from './spelling';
+import { type Convention, distinctWitnesses, Evidence, type Side, statedSide } from './spelling';
 
 /** A value that its field's type cannot hold. */
 export interface MisfitValue {
@@ -130,7 +130,7 @@ function settleSides(
   siblings: readonly CsvFile[],
 ): Side[][] {
   const evidence = gatherEvidence(csv, fields);
-  const neighbours = evidence.flatMap((each) => each ?? []);
+  const neighbours = distinctWitnesses(evidence.flatMap((each) => each ?? []));
   let elsewhere: (Evidence | undefined)[][] | undefined;
   return fields.map((field, index) => {
     let verdict = evidence[index]?.settle(neighbours) ?? 0;

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../collections';
 import { quoted } from '../wording';
 import { type DateOrder, readMoment } from './read-moment';
 import { type DecimalMark, readNumber } from './read-number';
@@ -93,4 +94,9 @@ export class Evidence {
       })),
     };
   }
+}
+
+/** One for each thing that they show. Every column of a wide file asks all the others. */
+export function distinctWitnesses(all: readonly Evidence[]): Evidence[] {
+  return uniqueBy(all, ({ convention, shown }) => `${convention.key} ${[...shown]}`);
 }

@@ -16,10 +16,10 @@ export interface SqlFault {
 /** What a client or an enclosing block acts on before the engine reads it, even inside quotes. */
 const CLIENT_MARKS: Partial<Record<DialectName, RegExp>> = {
   snowflake: /\$\$|&[\w{]|<%/,
-  sqlserver: /\$\(|^\s*(:|!!|(go|exit|quit|reset|ed)\b\s*(\d*\s*$|\())/im,
+  sqlserver: /\$\(|^[ \t]*(:|!!|(go|exit|quit|reset|ed)\b\s*($|\d+\s*$|\())/im,
   databricks: /\$\{/,
   spark: /\$\{/,
-  duckdb: /^\s*(go|\/)\s*$/im,
+  duckdb: /^[ \t]*(go|\/)\s*$/im,
 };
 
 const WRITING = new Set(['INSERT', 'UPDATE', 'DELETE', 'MERGE', 'INTO']);

@@ -1,4 +1,4 @@
-import { memoize } from '../collections';
+import { groupBy, memoize } from '../collections';
 import type { Field, Outline } from '../compiler/outline';
 import type { DialectName } from '../dialects/dialect-names';
 import { plainText, type SqlTexts, textFor, variantsOf } from '../dvpd/sql-texts';
@@ -42,6 +42,7 @@ function resultTypeOf({ raw, type, mappings }: Field): string {
 
 export const hardRules: (outline: Outline) => ReadonlyMap<Field, HardRule> = memoize((outline) => {
   const rules = new Map<Field, HardRule>();
+  let byName: Map<string, Field[]> | undefined;
   for (const field of outline.fields) {
     const texts = field.hardRule;
     if (!texts) continue;
@@ -52,9 +53,10 @@ export const hardRules: (outline: Outline) => ReadonlyMap<Field, HardRule> = mem
         ),
       ),
     );
-    const reads = outline.fields.filter(
-      (each) => named.has(each.name.toLowerCase()) && isDelivered(each),
-    );
+    byName ??= groupBy(outline.fields.filter(isDelivered), ({ name }) => name.toLowerCase());
+    const reads = [...named]
+      .flatMap((name) => byName?.get(name) ?? [])
+      .sort((a, b) => Number(a.path.at(-1)) - Number(b.path.at(-1)));
     rules.set(field, { texts, text: plainText(texts), reads, resultType: resultTypeOf(field) });
   }
   return rules;

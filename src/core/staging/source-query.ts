@@ -31,15 +31,22 @@ export function viewedTable(id: string, isTable: (id: string) => boolean): strin
   return !isTable(id) && isTable(viewed) ? viewed : id;
 }
 
+/** By qualifier, and by scope and qualifier. A column without a qualifier may be of any table. */
+const tablesByName = memoize(({ tables }: SqlNames) => {
+  const index = new Map<string, Set<string>>();
+  for (const { id, alias, scope } of tables) {
+    const name = `.${alias ? folded(alias) : id.split('.').at(-1)}`;
+    for (const key of ['', name, `${scope}`, `${scope}${name}`])
+      index.set(key, (index.get(key) ?? new Set<string>()).add(id));
+  }
+  return index;
+});
+
 /** The ids of the tables that a column may be of: those of its own SELECT, as far as it says. */
-export function tablesMeant({ qualifiers, scope }: NameUse, { tables }: SqlNames): string[] {
+export function tablesMeant({ qualifiers, scope }: NameUse, names: SqlNames): string[] {
   const qualifier = qualifiers.at(-1);
-  const named = tables.filter(
-    ({ id, alias }) =>
-      !qualifier || (alias ? folded(alias) : id.split('.').at(-1)) === folded(qualifier),
-  );
-  const near = named.filter((table) => table.scope === scope);
-  return unique((near.length > 0 ? near : named).map(({ id }) => id));
+  const [index, name] = [tablesByName(names), qualifier ? `.${folded(qualifier)}` : ''];
+  return [...(index.get(`${scope}${name}`) ?? index.get(name) ?? [])];
 }
 
 /**

@@ -3,14 +3,13 @@ import { Tabs } from 'radix-ui';
 import { lazy, type ReactNode, useCallback, useDeferredValue, useMemo } from 'react';
 import { DIALECT_LABELS, DIALECT_NAMES, DIALECT_PROOFS } from '../../core/dialects/dialect-names';
 import { setSetting } from '../../core/edits/settings';
-import { applyTyped, type TypedChange } from '../../core/json/typed-changes';
+import type { TypedChange } from '../../core/json/typed-changes';
 import { documentStem } from '../../core/project/paths';
-import { withChanges } from '../../core/project/project';
 import { projectProblems } from '../../core/project/project-problems';
 import { applyEdit } from '../../state/apply-edit';
 import { menuItem } from '../../state/commands';
 import { notify, notifyError } from '../../state/dialogs';
-import { commit, currentProject, useProject, useProjectStore } from '../../state/project-store';
+import { useProject, useProjectStore } from '../../state/project-store';
 import { type CodeTab, select, showTab, useView } from '../../state/view-store';
 import { Button, IconButton } from '../../ui/button';
 import { CrashGuard } from '../../ui/crash-guard';
@@ -18,6 +17,7 @@ import { EmptyState } from '../../ui/empty-state';
 import { Select } from '../../ui/form';
 import './code.css';
 import { type Listing, listedDerived, listingFor, type NoListing } from './listing';
+import { typeInto } from './typing';
 
 const DIALECT_OPTIONS = DIALECT_NAMES.map((value) => ({
   value,
@@ -36,21 +36,6 @@ export const TAB_LABELS: Record<CodeTab, string> = {
   problems: 'Problems',
 };
 export const TABS = Object.keys(TAB_LABELS) as CodeTab[];
-
-/** Typing with no longer pause than this is one undo step. */
-const PAUSE_MS = 1000;
-const burst = { number: 0, lastKeyAt: 0 };
-
-function typeInto(file: string, changes: readonly TypedChange[]): void {
-  const project = currentProject();
-  if (performance.now() - burst.lastKeyAt > PAUSE_MS) burst.number++;
-  burst.lastKeyAt = performance.now();
-  commit(
-    'Typing',
-    withChanges(project, [[file, applyTyped(project.files.get(file) ?? '', changes)]]),
-    `${file} ${burst.number}`,
-  );
-}
 
 function ListingView({ listing }: { listing: Listing | NoListing }): ReactNode {
   const uri = 'uri' in listing ? listing.uri : '';

@@ -29,7 +29,11 @@ WHERE CAST(md5(coalesce(replace(replace(nullif(trim(id, ' '), ''), '\\', '\\\\')
 -- feed: the same in its rejects, whichever table rejected the row
 UPDATE vault_meta.rejects AS target
 SET
-  row_values = regexp_replace(target.row_values, '([{,] ?"name": ?)"([^"\\\\]|\\\\.)*"', '\\1null')
+  row_values = '{' || concat_ws(
+    ', ',
+    '"id": ' || coalesce(to_json(to_variant(CAST(get(parse_json(target.row_values), 'id') AS TEXT))), 'null'),
+    '"name": ' || coalesce(to_json(to_variant(CAST(NULL AS TEXT))), 'null')
+  ) || '}'
 FROM (
   SELECT DISTINCT xvw_row_values
   FROM (
@@ -86,8 +90,8 @@ JOIN INFORMATION_SCHEMA.TABLES AS t
     AND t.TABLE_NAME = c.TABLE_NAME
 WHERE lower(c.TABLE_SCHEMA) = 'vault'
   AND t.TABLE_TYPE <> 'VIEW'
-  AND lower(c.COLUMN_NAME) IN ('name')
-  AND lower(c.TABLE_NAME) || '.' || lower(c.COLUMN_NAME) NOT IN ('info.name')
+  AND (lower(c.COLUMN_NAME) IN ('name') OR (lower(c.TABLE_NAME) IN ('info') AND left(lower(c.COLUMN_NAME), 4) <> 'xvw_'))
+  AND lower(c.TABLE_NAME) || '.' || lower(c.COLUMN_NAME) NOT IN ('info.hk_item', 'info.hd_info', 'info.dv_load_date', 'info.dv_load_id', 'info.dv_record_source', 'info.dv_is_deleted', 'info.name')
 UNION ALL
 SELECT
   c.TABLE_SCHEMA AS kept_schema,

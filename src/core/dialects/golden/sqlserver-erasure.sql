@@ -33,14 +33,18 @@ WHERE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(re
 -- feed: the same in its rejects, whichever table rejected the row
 UPDATE target
 SET
-  row_values = JSON_MODIFY(target.row_values, N'$."name"', NULL)
+  row_values = N'{' + concat_ws(
+    N', ',
+    N'"id": ' + coalesce(N'"' + STRING_ESCAPE((SELECT xvw_value FROM OPENJSON(target.row_values) WITH (xvw_value NVARCHAR(MAX) N'$."id"')), 'json') + N'"', N'null'),
+    N'"name": ' + coalesce(N'"' + STRING_ESCAPE(CAST(NULL AS NVARCHAR(MAX)), 'json') + N'"', N'null')
+  ) + N'}'
 FROM vault_meta.rejects AS target
 CROSS JOIN (
   SELECT DISTINCT xvw_row_values
   FROM (
     SELECT
       row_values COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_row_values,
-      CAST(JSON_VALUE(row_values, N'$."id"') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS id
+      CAST((SELECT xvw_value FROM OPENJSON(row_values) WITH (xvw_value NVARCHAR(MAX) N'$."id"')) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS id
     FROM vault_meta.rejects
     WHERE pipeline = N'feed'
   ) AS xvw_rejected
@@ -94,8 +98,8 @@ JOIN INFORMATION_SCHEMA.TABLES AS t
     AND t.TABLE_NAME = c.TABLE_NAME
 WHERE lower(c.TABLE_SCHEMA) = N'vault'
   AND t.TABLE_TYPE <> 'VIEW'
-  AND lower(c.COLUMN_NAME) IN (N'name')
-  AND lower(c.TABLE_NAME) + N'.' + lower(c.COLUMN_NAME) NOT IN (N'info.name')
+  AND (lower(c.COLUMN_NAME) IN (N'name') OR (lower(c.TABLE_NAME) IN (N'info') AND left(lower(c.COLUMN_NAME), 4) <> N'xvw_'))
+  AND lower(c.TABLE_NAME) + N'.' + lower(c.COLUMN_NAME) NOT IN (N'info.hk_item', N'info.hd_info', N'info.dv_load_date', N'info.dv_load_id', N'info.dv_record_source', N'info.dv_is_deleted', N'info.name')
 UNION ALL
 SELECT
   c.TABLE_SCHEMA AS kept_schema,

@@ -1,4 +1,4 @@
-import { groupBy } from '../../collections';
+import { groupBy, memoize } from '../../collections';
 import { InputError } from '../../problem';
 import { snakeCase } from '../../project/naming';
 import { byDeliveryName } from '../../project/paths';
@@ -122,9 +122,11 @@ export function groupPieces(
   });
 }
 
+const columnKeys = memoize((names: readonly string[]) => new Set(names.map(columnKey)));
+
 /** At least half of the shorter list of names is in the other. */
 export function isAlike(a: readonly string[], b: readonly string[]): boolean {
-  const [left, right] = [new Set(a.map(columnKey)), new Set(b.map(columnKey))];
+  const [left, right] = [columnKeys(a), columnKeys(b)];
   const shared = [...left].filter((name) => right.has(name));
   return shared.length * 2 >= Math.min(left.size, right.size);
 }
