@@ -55,17 +55,18 @@ const PATTERNS: Record<string, Pattern> = {
     values: () => `n, ${CHANGING}, ${times(299, (at) => `n % ${at + 2}`)}`,
     adds: fewChanged,
   },
-  'A hub with 300 links': {
-    fields: [ID, ...times(300, (at) => fieldOf(`other_${at}`, 'INTEGER', `other_${at}`))],
+  // A row of PostgreSQL has no room for the hashes of 300.
+  'One source with 100 links to a hub': {
+    fields: [ID, ...times(100, (at) => fieldOf(`other_${at}`, 'INTEGER', `other_${at}`))],
     tables: [
       hubOf('item'),
-      ...times(300, (at) => [
+      ...times(100, (at) => [
         hubOf(`other_${at}`),
         linkOf(`link_${at}`, ['item', `other_${at}`]),
       ]).flat(),
     ],
-    rows: 1000,
-    values: () => `n, ${times(300, () => `n + ${CHANGING}`)}`,
+    rows: 5000,
+    values: () => `n, ${times(100, () => `n + ${CHANGING}`)}`,
     adds: (rows) => ['vault.link_0', rows / 20],
   },
   'Dates and numbers from text': {
@@ -136,7 +137,8 @@ const PATTERNS: Record<string, Pattern> = {
     rows: 100_000,
     deliveries: 5,
     values: () => `n, ${CHANGING}`,
-    adds: (rows) => ['mart.derived', rows],
+    // The two ghosts have a row too.
+    adds: (rows) => ['mart.derived', rows + 2],
   },
   'Bridge refresh': {
     ...PAIR,

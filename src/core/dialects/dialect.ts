@@ -39,6 +39,8 @@ export interface Syntax {
   /** What a query selects from where a condition needs a FROM. */
   readonly oneRow?: Sql;
   readonly hasDistinctOn?: boolean;
+  /** Ends a query whose expressions the planner would otherwise copy into the query around it. */
+  readonly fence?: Sql;
   workTable(name: string): Name;
   /** The line that must stand between two scripts in one file. */
   readonly scriptBreak?: string;
@@ -116,6 +118,8 @@ export interface Dialect extends Expressions {
   readonly limits: {
     readonly nameBytes: number;
     readonly columns: number;
+    /** How many hashes one row has room for, where a row must fit a page. */
+    readonly hashesInRow?: number;
     readonly decimalDigits: number;
     readonly textLength: number;
     readonly reservedSchemas: RegExp;

@@ -56,6 +56,8 @@ export const postgres: Dialect = {
   limits: {
     nameBytes: 63,
     columns: 1600,
+    // Even a value that is stored elsewhere takes 20 of a row's 8,160 bytes.
+    hashesInRow: 400,
     decimalDigits: 1000,
     textLength: 10_485_760,
     reservedSchemas: /^(pg_|information_schema$)/,
@@ -64,7 +66,7 @@ export const postgres: Dialect = {
   },
   physicalOptions: ['tablespace'],
   favoursJoins: true,
-  syntax: { ...standardSyntax, hasDistinctOn: true },
+  syntax: { ...standardSyntax, hasDistinctOn: true, fence: sql`OFFSET 0` },
 
   ...standardExpressions,
   plainText,

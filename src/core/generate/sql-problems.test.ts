@@ -3,6 +3,7 @@ import {
   fullExtract,
   hubOf,
   itemPipeline,
+  linkOf,
   pipelineOf,
   projectOf,
   salePipeline,
@@ -91,6 +92,19 @@ it.each([
 it("judges by the dialect's own limits", () => {
   const document = withTarget('DECIMAL(50,40)', { column_name: 'a'.repeat(64) });
   expect(errorsOf(document, {}, 'duckdb')).toEqual(['unsupported-type fields.1.field_type']);
+});
+
+it("refuses more hashes than a row of PostgreSQL's stage has room for", () => {
+  const others = Array.from({ length: 200 }, (_, index) => `other_${index}`);
+  const document = pipelineOf(
+    Object.fromEntries(['item', ...others].map((name) => [name, ['INTEGER', name]])),
+    [
+      hubOf('item'),
+      ...others.flatMap((name) => [hubOf(name), linkOf(`to_${name}`, ['item', name])]),
+    ],
+  );
+  expect(errorsOf(document)).toEqual(['too-many-columns data_vault_model']);
+  expect(errorsOf(document, {}, 'duckdb')).toEqual([]);
 });
 
 it('lets a key that cannot change the load pass', () => {

@@ -172,6 +172,7 @@ function checkSource(pipeline: Pipeline, checks: SqlChecks): void {
     else if (!isLanding) checks.name(stageTable(pipeline).parts[1] ?? '', ['pipeline_name']);
   }
   checks.columnCount(columns.size + 2 * pipeline.hashes.length, ['fields']);
+  checks.hashCount(pipeline.hashes.length);
   for (const [field, column] of columns) {
     const place = [...field.path, 'field_name'];
     checks.column(column, place);

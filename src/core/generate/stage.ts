@@ -83,6 +83,8 @@ export class Stage {
   private readonly namesByCode = new Map<string, string>();
   private readonly numbered = new Map<string, NumberedKey>();
   private readonly readFields = new Set<Field>();
+  /** Reading a text costs more than the parallel hashing that a fence gives up. */
+  private readsText = false;
   private readonly giveName: (wanted: string) => string;
   private readonly relations: ReadonlyMap<ColumnValue, string>;
 
@@ -241,6 +243,7 @@ export class Stage {
         query: select({
           columns: [sql`*`, ...columnsOf('typed')],
           from: rules.last,
+          isFenced: this.readsText,
         }),
       },
     ];
@@ -287,6 +290,7 @@ export class Stage {
 
   private converted(field: Field, source: TypedValue, type: DataType, role: string): StagedValue {
     const conversion = convert(source, type, this.dialect);
+    this.readsText ||= conversion.mayFail && source.type.kind === 'text';
     const value =
       conversion.value.kind === 'name'
         ? conversion.value

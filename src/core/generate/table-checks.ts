@@ -106,6 +106,13 @@ export class SqlChecks {
     this.report.error('too-many-columns', place, message);
   }
 
+  hashCount(count: number): void {
+    const { hashesInRow = Infinity } = this.dialect.limits;
+    if (count <= hashesInRow) return;
+    const message = `The stage would have ${count} hashes in each row, and ${this.label} has room for ${hashesInRow}. Load the source with several pipelines.`;
+    this.report.error('too-many-columns', ['data_vault_model'], message);
+  }
+
   private insertOnly(table: Table): void {
     const refuse = (place: JsonPath, cause: string): void =>
       this.report.error('needs-update', place, `${this.label} can only insert rows, and ${cause}`);

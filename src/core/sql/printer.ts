@@ -94,6 +94,7 @@ function printSelect(query: Select, dialect: Dialect): string {
     ...(distinctOn?.order.length
       ? [sql`ORDER BY ${list([...distinctOn.group, ...distinctOn.order])}`]
       : []),
+    ...(query.isFenced && dialect.syntax.fence ? [dialect.syntax.fence] : []),
   ];
   return printWith(query.with ?? [], list(clauses, '\n'), dialect);
 }

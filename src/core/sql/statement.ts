@@ -19,6 +19,8 @@ export interface Select {
   readonly isDistinct?: boolean;
   /** Only where the dialect `hasDistinctOn`: the first row of each group, in this order. */
   readonly distinctOn?: { readonly group: readonly Sql[]; readonly order: readonly Sql[] };
+  /** Asks that the columns are computed once, and not again wherever an outer query uses them. */
+  readonly isFenced?: boolean;
   readonly columns: readonly Sql[];
   /** The table to make of the result, for an engine without CREATE TABLE AS. */
   readonly into?: Name;
