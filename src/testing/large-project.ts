@@ -7,7 +7,8 @@ const CONTENT_FIELDS = 37;
 const referredBy = (index: number): number =>
   index % 5 < 2 ? 0 : Math.max(0, index - 1 - ((index * 7) % 9));
 
-const hubOf = (index: number) => hub(`topic${index}_hub`, { hub_key_column_name: `hk_topic${index}` });
+const hubOf = (index: number) =>
+  hub(`topic${index}_hub`, { hub_key_column_name: `hk_topic${index}` });
 
 function document(index: number) {
   const [own, other] = [index, index === 0 ? 1 : referredBy(index)];
@@ -39,7 +40,9 @@ function document(index: number) {
           link(`topic${own}_topic${other}_lnk`, [`topic${own}_hub`, `topic${other}_hub`], {
             link_key_column_name: `hk_topic${own}_topic${other}`,
           }),
-          ...satellites.map((name) => sat(name, `topic${own}_hub`, { diff_hash_column_name: `hd_${name}` })),
+          ...satellites.map((name) =>
+            sat(name, `topic${own}_hub`, { diff_hash_column_name: `hd_${name}` }),
+          ),
         ],
       },
     ],
