@@ -18,6 +18,14 @@ const TIME = /^(\d\d?):([0-5]\d)(?::([0-5]\d)(?:[.,](\d{1,9}))?)?(?:\s?([ap])m)?
 const TIME_AND_ZONE = /^(?:T|,?\s)(.+?)(?: ?(Z|UTC|([+-])([01]\d)(?::?([0-5]\d))?))?$/i;
 const LONGEST = 64;
 
+const LEAP_YEAR = '\\d\\d(?:0[48]|[2468][048]|[13579][26])|(?:[02468][048]|[13579][26])00';
+const MONTH_AND_DAY =
+  '(?:0[1-9]|1[0-2])-(?:0[1-9]|1\\d|2[0-8])|(?:0[13-9]|1[0-2])-(?:29|30)|(?:0[13578]|1[02])-31';
+/** Patterns for a day that exists, and for a time of day. */
+export const ISO_DATE = `(?!0000)(?:\\d{4}-(?:${MONTH_AND_DAY})|(?:${LEAP_YEAR})-02-29)`;
+export const ISO_TIME = '(?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d';
+const ALREADY_READ = new RegExp(`^${ISO_DATE}(?: ${ISO_TIME}(?:\\.\\d{0,8}[1-9])?)?$`);
+
 const twoDigits = (number: number | string): string => String(number).padStart(2, '0');
 
 /**
@@ -26,6 +34,7 @@ const twoDigits = (number: number | string): string => String(number).padStart(2
  */
 export function readMoment(text: string, order: DateOrder): string | undefined {
   if (text.length > LONGEST) return undefined;
+  if (ALREADY_READ.test(text)) return text;
   for (const form of DATE_FORMS) {
     const match = form.exec(text);
     if (!match?.groups) continue;
@@ -66,6 +75,9 @@ export function readTime(text: string): string | undefined {
 
 /** The parts of a result of `readMoment`. */
 export function momentParts(moment: string): { date: string; time?: string; zone?: string } {
-  const [, time, zone] = /^ ([\d:.]+)(.+)?$/.exec(moment.slice(10)) ?? [];
-  return { date: moment.slice(0, 10), time, zone };
+  if (moment.length <= 10) return { date: moment };
+  const date = moment.slice(0, 10);
+  const sign = moment[moment.length - 6];
+  if (sign !== '+' && sign !== '-') return { date, time: moment.slice(11) };
+  return { date, time: moment.slice(11, -6), zone: moment.slice(-6) };
 }

@@ -1,6 +1,7 @@
 export type DecimalMark = '.' | ',';
 
 const PLAIN_INTEGER = /^(0|-?[1-9]\d*)$/;
+const PLAIN_FRACTION = /^-?(?:0|[1-9]\d*)[.,]\d+$/;
 const LARGEST_EXPONENT = 400;
 
 function grammar(mark: string, groupMarks: string): RegExp {
@@ -16,6 +17,12 @@ const GRAMMARS = { '.': grammar('.', ','), ',': grammar(',', '.') };
 /** The number in plain digits, such as `-1234.5`, exactly. Undefined if the text is none. */
 export function readNumber(text: string, mark: DecimalMark): string | undefined {
   if (PLAIN_INTEGER.test(text)) return text;
+  if (PLAIN_FRACTION.test(text)) {
+    const at = text.indexOf(mark);
+    if (at >= 0) return joined(text.slice(0, at), text.slice(at + 1));
+    // The other mark can only stand before a group of three digits.
+    if (text.at(-4) !== (mark === '.' ? ',' : '.')) return undefined;
+  }
   const tidy = text
     .normalize('NFKC')
     .replace('−', '-')
@@ -31,9 +38,13 @@ export function readNumber(text: string, mark: DecimalMark): string | undefined 
   const point = whole.length + exponent;
   const padded = '0'.repeat(Math.max(0, -point)) + digits.padEnd(point, '0');
   const before = padded.slice(0, Math.max(0, point)).replace(/^0+/, '') || '0';
-  const after = withoutTrailingZeros(padded.slice(Math.max(0, point)));
-  const number = after ? `${before}.${after}` : before;
-  return parts.sign === '-' && number !== '0' ? `-${number}` : number;
+  return joined(parts.sign === '-' ? `-${before}` : before, padded.slice(Math.max(0, point)));
+}
+
+function joined(whole: string, fraction: string): string {
+  const digits = withoutTrailingZeros(fraction);
+  if (digits) return `${whole}.${digits}`;
+  return whole === '-0' ? '0' : whole;
 }
 
 export function withoutTrailingZeros(fraction: string): string {
@@ -44,6 +55,9 @@ export function withoutTrailingZeros(fraction: string): string {
 
 /** How many digits a result of `readNumber` has before and after its point. */
 export function digitsOf(number: string): { whole: number; scale: number } {
-  const [whole = '', fraction = ''] = number.replace(/^-?0?/, '').split('.');
-  return { whole: whole.length, scale: fraction.length };
+  const sign = Number(number[0] === '-');
+  const start = sign + Number(number[sign] === '0');
+  const point = number.indexOf('.');
+  if (point < 0) return { whole: number.length - start, scale: 0 };
+  return { whole: point - start, scale: number.length - point - 1 };
 }

@@ -57,8 +57,8 @@ function fit(value: string, type: Exclude<DataType, { kind: 'text' }>): string |
   switch (type.kind) {
     case 'integer': {
       if (value.includes('.')) return { cause: 'is no whole number' };
-      const limit = 2n ** BigInt(type.bytes * 8 - 1);
-      const isInRange = value.length < 5 || (BigInt(value) >= -limit && BigInt(value) < limit);
+      if (value.length <= type.bytes * 2) return value;
+      const isInRange = BigInt.asIntN(type.bytes * 8, BigInt(value)) === BigInt(value);
       return isInRange ? value : { cause: 'is too large' };
     }
     case 'decimal': {
@@ -108,7 +108,7 @@ function fit(value: string, type: Exclude<DataType, { kind: 'text' }>): string |
 }
 
 function tooFine(time: string, precision = MICROSECOND_DIGITS): Misfit | undefined {
-  const digits = time.split('.')[1]?.length ?? 0;
+  const digits = time.length - 'HH:MM:SS.'.length;
   const isTooFine = digits > Math.min(precision, MICROSECOND_DIGITS);
   return isTooFine ? { cause: `has ${counted(digits, 'digit')} after the second` } : undefined;
 }

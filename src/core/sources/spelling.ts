@@ -26,7 +26,7 @@ export const NUMBERS: Convention = {
   key: 'xvw_decimal_mark',
   sides: ['.', ','],
   labels: ['Decimal point', 'Decimal comma'],
-  doubtful: /\P{Nd}\p{Nd}{3}(?!\p{Nd})/u,
+  doubtful: /\p{Nd}\P{Nd}\p{Nd}{3}(?!\p{Nd})/u,
   read: (text, side) => readNumber(text, side === 0 ? '.' : ','),
 };
 
