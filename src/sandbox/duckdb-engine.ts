@@ -1,3 +1,4 @@
+import type { PlainRows } from '../core/sources/plain-rows';
 import { bulkText, type Engine, type QueryResult } from './engine';
 
 type Eventually<T> = T | Promise<T>;
@@ -56,6 +57,24 @@ export async function duckDbEngine(database: DuckDb): Promise<Engine> {
     return [decoder.decode(bytes.subarray(0, end)), decoder.decode(bytes.subarray(end + 1))];
   }
 
+  async function insertCsv(
+    target: string,
+    { text, delimiter, longest, width, places }: Omit<PlainRows, 'count'>,
+    hasQuotedNulls: boolean,
+  ): Promise<void> {
+    const columns = Array.from({ length: width }, (_, place) => `'c${place}': 'VARCHAR'`);
+    const values = places.map((place) => (place < 0 ? 'NULL' : `c${place}`));
+    await database.registerFileText(BULK_FILE, text);
+    try {
+      await send(`INSERT INTO ${target} SELECT ${values.join(', ')} FROM read_csv('${BULK_FILE}',
+        auto_detect = false, header = false, delim = '${delimiter}', quote = '"', escape = '"',
+        new_line = '\\n', allow_quoted_nulls = ${hasQuotedNulls}, parallel = false,
+        max_line_size = ${longest * 3 + 1024}, columns = {${columns.join(', ')}})`);
+    } finally {
+      await database.dropFile(BULK_FILE);
+    }
+  }
+
   return {
     dialect: 'duckdb',
     async run(script) {
@@ -81,18 +100,12 @@ export async function duckDbEngine(database: DuckDb): Promise<Engine> {
     async append(target, rows) {
       if (!rows[0]) return;
       // A leading column keeps a row of one NULL from reading as an empty line.
-      const columns = ['lead', ...rows[0].keys()].map((name) => `'c${name}': 'VARCHAR'`);
       const text = bulkText(rows.map((row) => ['', ...row]));
-      await database.registerFileText(BULK_FILE, text);
-      try {
-        await send(`INSERT INTO ${target} SELECT * EXCLUDE (clead) FROM read_csv('${BULK_FILE}',
-          auto_detect = false, header = false, delim = ',', quote = '"', escape = '"',
-          new_line = '\\n', allow_quoted_nulls = false, max_line_size = ${text.length * 3 + 1024},
-          columns = {${columns.join(', ')}})`);
-      } finally {
-        await database.dropFile(BULK_FILE);
-      }
+      const places = rows[0].map((_, at) => at + 1);
+      const layout = { delimiter: ',', longest: text.length, width: places.length + 1, places };
+      await insertCsv(target, { text, ...layout }, false);
     },
+    appendPlain: (target, rows) => insertCsv(target, rows, true),
     async close() {
       await connection.close();
       await database.reset();

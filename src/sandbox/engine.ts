@@ -1,3 +1,5 @@
+import type { PlainRows } from '../core/sources/plain-rows';
+
 export const ENGINE_NAMES = ['duckdb', 'postgres'] as const;
 export type EngineName = (typeof ENGINE_NAMES)[number];
 
@@ -19,6 +21,8 @@ export interface Engine {
   query(text: string, mostRows?: number): Promise<QueryResult>;
   /** Appends rows in bulk. `target` is printed SQL: a table, with or without a column list. */
   append(target: string, rows: readonly Row[]): Promise<void>;
+  /** The same for rows that are still CSV text, where the engine can read that. */
+  appendPlain?(target: string, rows: PlainRows): Promise<void>;
   close(): Promise<void>;
 }
 

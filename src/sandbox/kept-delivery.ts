@@ -6,6 +6,7 @@ import { sourceColumns } from '../core/generate/names';
 import { numberedRows, numbersQuery, sequenceKeyType } from '../core/generate/sequence-keys';
 import { Stage } from '../core/generate/stage';
 import type { CsvFile } from '../core/sources/csv-rows';
+import type { PlainRows } from '../core/sources/plain-rows';
 import { type DeliveredRow, type MisfitValue, readDelivery } from '../core/sources/read-delivery';
 import { type DataType, parseDataType } from '../core/sql/data-type';
 import {
@@ -80,17 +81,34 @@ export async function keepDelivery(
     sql`DROP TABLE IF EXISTS ${table}`,
     sql`CREATE TABLE ${table} (${list([...columnDefinitions(pipeline), ...extras])})`,
   );
+  const { engine } = database;
   const toRow = rowWriter(database, fields);
   const listed: MisfitValue[] = [];
   const lines = countLines(files.delivery.text);
   let [rows, misfitCount] = [0, 0];
   let batch: Row[] = [];
   const flush = async (): Promise<void> => {
-    await database.engine.append(database.print(table), batch);
+    await engine.append(database.print(table), batch);
     batch = [];
     await tell(Math.min(1, rows / lines));
   };
-  for (const row of readDelivery(files.delivery, fields, files.siblings)) {
+  const fieldsOnly = sql`${table} (${list([...sourceColumns(pipeline).values()].map((column) => name(column)))})`;
+  let plain: PlainRows | undefined;
+  const takePlain = (run: PlainRows): void => {
+    plain = run;
+  };
+  for (const row of readDelivery(
+    files.delivery,
+    fields,
+    files.siblings,
+    engine.appendPlain && takePlain,
+  )) {
+    if (plain) {
+      await flush();
+      await engine.appendPlain?.(database.print(fieldsOnly), plain);
+      rows += plain.count;
+      plain = undefined;
+    }
     rows++;
     misfitCount += row.misfits.length;
     if (listed.length < MOST_LISTED_MISFITS) listed.push(...row.misfits);

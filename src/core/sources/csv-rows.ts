@@ -25,17 +25,34 @@ export interface CsvTable {
   readonly rows: Iterable<CsvRow>;
 }
 
+export interface CsvForm {
+  readonly delimiter: string;
+  /** As the file has it. */
+  readonly header: readonly string[];
+}
+
+/** Offered the text at the start of a row. Returns how many characters of whole rows it has taken. */
+export type Shortcut = (text: string, offset: number, form: CsvForm) => number;
+
+/** Enough for the header, which is all that many callers want. */
+const FIRST_STRETCH = 100;
 const ROWS_PER_STRETCH = 5000;
 const LOOKS_LIKE_A_VALUE = /^-?\d[\d.,:/ -]*$/;
 const TOTAL = /^((grand|sub) ?)?(totals?|sum|summe|gesamt(summe)?):?$/i;
 
 /** `knownNames`, the columns that the caller expects, help to find the header. */
-export function openCsv(csv: CsvFile, knownNames: readonly string[] = []): CsvTable {
+export function openCsv(
+  csv: CsvFile,
+  knownNames: readonly string[] = [],
+  shortcut?: Shortcut,
+): CsvTable {
   const { file } = csv;
   const text = csv.text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
   requireMerged(file, text);
   const { delimiter, titleRows, isSpaced } = findLayout(text, knownNames);
-  const records = readRecords(file, isSpaced ? withoutSpacing(text, delimiter) : text, delimiter);
+  const body = isSpaced ? withoutSpacing(text, delimiter) : text;
+  let passOver = (_offset: number): number => 0;
+  const records = readRecords(file, body, delimiter, (offset) => passOver(offset));
   for (let skipped = 0; skipped < titleRows; skipped++) records.next();
   const header = records.next().value;
   if (!header)
@@ -44,6 +61,8 @@ export function openCsv(csv: CsvFile, knownNames: readonly string[] = []): CsvTa
   const names = readNames(file, header, knownNames);
   const places = names.flatMap((name, index) => (name ? index : []));
   const width = (places.at(-1) ?? 0) + 1;
+  if (shortcut && places.length === names.length)
+    passOver = (offset) => shortcut(body, offset, { delimiter, header: header.cells });
 
   function* rows(): Generator<CsvRow> {
     let last: CsvRow | undefined;
@@ -107,11 +126,26 @@ export function isTotal(cells: readonly string[]): boolean {
 }
 
 /** The rows that have content, parsed a stretch at a time. */
-function* readRecords(file: string, text: string, delimiter: string): Generator<CsvRow, undefined> {
+function* readRecords(
+  file: string,
+  text: string,
+  delimiter: string,
+  passOver: (offset: number) => number,
+): Generator<CsvRow, undefined> {
   // The parser may search the whole rest for a quote, so the number of stretches is kept small.
-  const stretchRows = Math.max(ROWS_PER_STRETCH, Math.floor(text.length / 2000));
-  let [offset, line] = [0, 1];
+  const mostRows = Math.max(ROWS_PER_STRETCH, Math.floor(text.length / 2000));
+  let [offset, line, stretchRows] = [0, 1, FIRST_STRETCH];
+  const advance = (end: number): void => {
+    for (let at = text.indexOf('\n', offset); at >= 0 && at < end; at = text.indexOf('\n', at + 1))
+      line++;
+    offset = end;
+  };
   while (offset < text.length) {
+    const taken = passOver(offset);
+    if (taken > 0) {
+      advance(offset + taken);
+      stretchRows = FIRST_STRETCH;
+    }
     const stretch: CsvRow[] = [];
     const start = offset;
     // The leading line break keeps the parser from dropping a value's U+FEFF as a byte-order mark.
@@ -123,13 +157,12 @@ function* readRecords(file: string, text: string, delimiter: string): Generator<
       step: ({ data, errors, meta }, parser) => {
         if (errors[0]) throw new InputError(`${file}:${line}: ${quoteProblem(errors[0])}`);
         if (data.some(hasContent)) stretch.push({ line, cells: data });
-        for (const end = from + meta.cursor; offset < end; offset++) {
-          if (text.charCodeAt(offset) === 10) line++;
-        }
+        advance(from + meta.cursor);
         if (stretch.length === stretchRows) parser.abort();
       },
     });
     yield* stretch;
+    stretchRows = Math.min(mostRows, stretchRows * 2);
   }
 }
 

@@ -4,7 +4,8 @@ import { type DataType, parseDataType } from '../sql/data-type';
 import { isDelivered } from '../staging/hard-rules';
 import { listed, nearName, quoted } from '../wording';
 import { columnKey } from './csv-layout';
-import { type CsvFile, openCsv } from './csv-rows';
+import { type CsvFile, openCsv, type Shortcut } from './csv-rows';
+import { type PlainRows, plainRowsAt } from './plain-rows';
 import { conventionOf, isMissing, readValue } from './read-value';
 import type { Question } from './source-table';
 import { type Convention, distinctWitnesses, Evidence, type Side, statedSide } from './spelling';
@@ -52,17 +53,25 @@ const NO_MISFITS: readonly MisfitValue[] = [];
 
 /**
  * The rows of a sample file as values of these fields. `siblings` are the source's other files,
- * which are read only to settle a spelling that this one leaves open.
+ * which are read only to settle a spelling that this one leaves open. With `takePlain`, long runs
+ * of rows that need no reading go there instead, each just before the row that follows it.
  */
 export function* readDelivery(
   csv: CsvFile,
   fields: readonly Field[],
   siblings: readonly CsvFile[] = [],
+  takePlain?: (rows: PlainRows) => void,
 ): Generator<DeliveredRow> {
   checkHeader(csv, fields);
-  const { readers, rows } = openForFields(csv, fields);
   // Settling takes a pass over the file, which most files never need.
   let sides: Side[][] | undefined;
+  const shortcut: Shortcut = (text, offset, form) => {
+    const known = readers.map((each, at) => ({ ...each, side: each.stated ?? sides?.[at]?.[0] }));
+    const run = plainRowsAt(text, offset, form, known);
+    if (run) takePlain?.(run);
+    return run?.text.length ?? 0;
+  };
+  const { readers, rows } = openForFields(csv, fields, takePlain && shortcut);
   const sidesFor = (cell: string, index: number, { convention, stated }: FieldReader): Side[] => {
     if (stated !== undefined) return [stated];
     if (!convention?.doubtful.test(cell)) return EITHER;
@@ -106,10 +115,12 @@ function shortened(cell: string): string {
 function openForFields(
   csv: CsvFile,
   fields: readonly Field[],
+  shortcut?: Shortcut,
 ): ReturnType<typeof openCsv> & { readers: FieldReader[] } {
   const table = openCsv(
     csv,
     fields.map(({ name }) => name),
+    shortcut,
   );
   const places = new Map(table.names.map((name, place) => [columnKey(name), place]));
   const exactPlaces = new Map(table.names.map((name, place) => [name, place]));

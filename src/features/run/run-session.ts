@@ -147,9 +147,12 @@ async function loadEach(
     const { pipeline, file } = delivery;
     const siblings = planned.filter((each) => each.pipeline === pipeline && each !== delivery);
     const watch = watcher(current, index, chosen.length);
-    const result = await current.client.call<LoadReport | Refusal>((service) =>
-      service.load(delivery, siblings, watch),
-    );
+    const attempt = (others: readonly Delivery[]): Promise<LoadReport | Refusal> =>
+      current.client.call<LoadReport | Refusal>((service) => service.load(delivery, others, watch));
+    // The other files are copied to the worker only when this one leaves a spelling open.
+    let result = await attempt([]);
+    if ('refusal' in result && result.asked && siblings.length > 0)
+      result = await attempt(siblings);
     if ('refusal' in result) {
       useRun.setState({ failure: { ...result, pipeline, file } });
       return false;
