@@ -4,6 +4,8 @@ const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   canvas: () => import('./browser/canvas'),
   edits: () => import('./browser/edits'),
   compile: () => import('./compile'),
+  run: () => import('./browser/run'),
+  importers: () => import('./importers'),
   scale: () => import('./scale'),
   loads: () => import('./loads/orders'),
   patterns: () => import('./loads/patterns'),
