@@ -2,9 +2,7 @@ import type { Edit } from '../core/edits/edit';
 import { sqlProblems } from '../core/generate/sql-problems';
 import { pausable, unitOfWork } from '../core/pausable';
 import type { Project } from '../core/project/project';
-import { withProgress } from './progress';
-
-const SLICE_MILLISECONDS = 25;
+import { nextTask, SLICE_MILLISECONDS, withProgress } from './progress';
 
 /** The checks that the next render would otherwise run all at once. */
 function checked(project: Project): Project {
@@ -14,15 +12,6 @@ function checked(project: Project): Project {
       () => sqlProblems(pipeline, project.manifest.dialect),
     );
   return project;
-}
-
-/** Unlike a timer, a message is not held back in a hidden tab. */
-function nextTask(): Promise<unknown> {
-  const { port1, port2 } = new MessageChannel();
-  port2.postMessage(undefined);
-  return new Promise((resolve) => {
-    port1.onmessage = resolve;
-  }).finally(() => port1.close());
 }
 
 /**

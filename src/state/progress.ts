@@ -4,6 +4,18 @@ import { showProgress } from './dialogs';
 /** Work that ends sooner than this shows no dialog. */
 const QUIET_MILLISECONDS = 700;
 
+/** How long work may go on before the page gets a turn. */
+export const SLICE_MILLISECONDS = 25;
+
+/** Unlike a timer, a message is not held back in a hidden tab. */
+export function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(undefined);
+  return new Promise((resolve) => {
+    port1.onmessage = resolve;
+  }).finally(() => port1.close());
+}
+
 export interface Progress {
   readonly subject: string;
   /** From 0 to 1, where that is known. */
