@@ -15,7 +15,7 @@ interface Props {
   onSubmit(): void;
 }
 
-/** An editor for a user's own SQL. Tab moves on, as everywhere in a dialog. */
+/** An editor for a user's own SQL. Tab moves on, as in any other field. */
 export function SqlEditor(props: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
@@ -43,7 +43,13 @@ export function SqlEditor(props: Props): ReactNode {
       acceptSuggestionOnEnter: 'smart',
     });
     created.onDidChangeModelContent(() => latest.current.onChange(text.getValue()));
-    created.addCommand(KeyMod.CtrlCmd | KeyCode.Enter, () => latest.current.onSubmit());
+    // Unlike a command, an action keeps its keys to its own editor.
+    const submitting = created.addAction({
+      id: 'submit',
+      label: 'Submit',
+      keybindings: [KeyMod.CtrlCmd | KeyCode.Enter],
+      run: () => latest.current.onSubmit(),
+    });
     const completion = languages.registerCompletionItemProvider('sql', {
       triggerCharacters: ['.'],
       provideCompletionItems(asking, { lineNumber, column }) {
@@ -65,6 +71,7 @@ export function SqlEditor(props: Props): ReactNode {
     });
     setModel(text);
     return () => {
+      submitting.dispose();
       completion.dispose();
       created.dispose();
       text.dispose();

@@ -1,15 +1,18 @@
 import { SquareTerminal } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { lazy, type ReactNode, useState } from 'react';
 import { counted } from '../../core/wording';
 import { firstQuery } from '../../sandbox/browsable-tables';
 import { useProject } from '../../state/project-store';
 import { useRun } from '../../state/run-store';
 import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
+import { CrashGuard } from '../../ui/crash-guard';
 import { EmptyState } from '../../ui/empty-state';
 import { Keys } from '../../ui/keys';
 import { ResultGrid } from './data-grid';
 import { type ConsoleAnswer, runStatement } from './run-session';
+
+const ConsoleEditor = lazy(() => import('./console-editor'));
 
 export function ConsoleView(): ReactNode {
   const engine = useRun((run) => run.engine);
@@ -18,22 +21,18 @@ export function ConsoleView(): ReactNode {
   const isBusy = useRun((run) => run.progress !== undefined);
   const [answer, setAnswer] = useState<ConsoleAnswer>();
   const run = async (): Promise<void> => {
-    if (!isBusy && text.trim() !== '') setAnswer(await runStatement(text));
+    // The keys may come before the render that follows the last letter.
+    const typed = useRun.getState().consoleText ?? suggested;
+    if (!isBusy && typed.trim() !== '') setAnswer(await runStatement(typed));
   };
   return (
     <div className="run-body">
       <div className="run-console">
-        <textarea
-          aria-label="SQL"
-          spellCheck={false}
-          value={text}
-          onChange={(event) => useRun.setState({ consoleText: event.target.value })}
-          onKeyDown={(event) => {
-            if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey)) return;
-            event.preventDefault();
-            run();
-          }}
-        />
+        <div className="run-console-editor">
+          <CrashGuard name="editor">
+            <ConsoleEditor key={suggested} text={text} run={run} />
+          </CrashGuard>
+        </div>
         <div className="row">
           <Button aria-disabled={isBusy} onClick={run}>
             Run SQL

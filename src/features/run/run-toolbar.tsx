@@ -93,7 +93,9 @@ function Status({ done, total }: { done: number; total: number }): ReactNode {
           icon={failed > 0 ? CircleX : CircleCheck}
           onClick={() => useRun.setState({ view: 'checks' })}
         >
-          {failed > 0 ? `${counted(failed, 'check')} failed` : 'All checks passed'}
+          <span className="truncated">
+            {failed > 0 ? `${counted(failed, 'check')} failed` : 'All checks passed'}
+          </span>
         </Button>
       )}
     </span>

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import { namesAfter } from '../../core/staging/query-completion';
+import { currentProject } from '../../state/project-store';
+import { useRun } from '../../state/run-store';
+import { SqlEditor } from '../code/sql-editor';
+
+export default function ConsoleEditor({ text, run }: { text: string; run(): void }): ReactNode {
+  return (
+    <SqlEditor
+      label="SQL"
+      initial={text}
+      fault={undefined}
+      namesAfter={(lead, whole) => namesAfter(currentProject(), lead, whole)}
+      onChange={(consoleText) => useRun.setState({ consoleText })}
+      onSubmit={run}
+    />
+  );
+}
