@@ -8,7 +8,7 @@ const ON_PANE = [
 ];
 
 const ON_SELECTION = [
-  ['rename', 'map-satellite', 'map-link', 'add-effectivity'],
+  ['rename', 'map-satellite', 'map-link', 'add-effectivity', 'keep-counter-records'],
   ['add-dimension', 'add-fact', 'add-pit', 'add-bridge', 'extend-path'],
   ['mark-personal', 'unmark-personal', 'separate-personal'],
   ['show-neighbours', 'fold-satellites', 'new-view', 'add-to-view', 'remove-from-view'],

@@ -93,7 +93,7 @@ function Surface(): ReactNode {
             deleteKeyCode={null}
             panActivationKeyCode={null}
             zoomOnDoubleClick={false}
-            attributionPosition="top-right"
+            attributionPosition="bottom-right"
             aria-label="Diagram"
           >
             {sight && <Background gap={16} size={1.2} />}

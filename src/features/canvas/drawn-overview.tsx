@@ -1,7 +1,7 @@
 import { useViewportStore } from '@xyflow/react';
 import { type ReactNode, useLayoutEffect, useMemo, useRef } from 'react';
 import type { Drawing } from '../../core/diagram/diagram-svg';
-import { overlaps, type Rect } from '../../core/diagram/geometry';
+import type { Rect } from '../../core/diagram/geometry';
 import { gravestImpact, type Impact } from '../../core/migrate/change';
 import { counted } from '../../core/wording';
 import { changeMark } from '../../state/baseline';
@@ -9,8 +9,8 @@ import { useProject } from '../../state/project-store';
 import { selectedTables } from '../../state/selection';
 import { useView } from '../../state/view-store';
 import { paintBlocks, useColours } from './paint-blocks';
+import { paintLabels } from './paint-labels';
 
-const LABEL = { font: '600 11px "Inter Variable", sans-serif', height: 16, padding: 4, most: 150 };
 /** The colours of the cards' badges. */
 const MARKS: Record<Impact, string> = {
   additive: 'success',
@@ -20,21 +20,13 @@ const MARKS: Record<Impact, string> = {
 };
 const MARK_RADIUS = 4.5;
 
-/** Tables as coloured blocks, with as many hub names as fit: the most connected hubs first. */
+/** Tables as coloured blocks, with as many names as fit. */
 export function DrawnOverview({ drawing }: { drawing: Drawing }): ReactNode {
   const { scene, rects } = drawing;
   const canvas = useRef<HTMLCanvasElement>(null);
   const { transform, width, height } = useViewportStore();
   const selection = useView((view) => view.selection);
   const colour = useColours();
-  const labelWidths = useRef(new Map<string, number>());
-  const hubs = useMemo(() => {
-    const degrees = new Map<string, number>();
-    for (const { from } of scene.lines) degrees.set(from, (degrees.get(from) ?? 0) + 1);
-    return [...scene.tables.values()]
-      .filter(({ table }) => table.stereotype === 'hub')
-      .sort((a, b) => (degrees.get(b.id) ?? 0) - (degrees.get(a.id) ?? 0));
-  }, [scene]);
 
   const project = useProject((current) => current);
   const marks = useMemo(
@@ -86,38 +78,7 @@ export function DrawnOverview({ drawing }: { drawing: Drawing }): ReactNode {
       pen.fillRect(rect.x, rect.y, rect.width, rect.height);
     pen.restore();
 
-    const labels: Rect[] = [];
-    Object.assign(pen, {
-      font: LABEL.font,
-      textAlign: 'center',
-      textBaseline: 'middle',
-      strokeStyle: colour('blue'),
-    });
-    for (const { id, table } of hubs) {
-      const box = onScreen(id);
-      if (!box || labels.length === LABEL.most || !overlaps(box, { x: 0, y: 0, width, height }))
-        continue;
-      const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-      const labelWidth =
-        labelWidths.current.get(table.name) ??
-        pen.measureText(table.name).width + 2 * LABEL.padding;
-      labelWidths.current.set(table.name, labelWidth);
-      const label = {
-        x: x - labelWidth / 2,
-        y: y - LABEL.height / 2,
-        width: labelWidth,
-        height: LABEL.height,
-      };
-      if (labels.some((other) => overlaps(label, other, 3))) continue;
-      labels.push(label);
-      pen.beginPath();
-      pen.roundRect(label.x, label.y, label.width, label.height, 4);
-      pen.fillStyle = colour('raised');
-      pen.fill();
-      pen.stroke();
-      pen.fillStyle = colour('text');
-      pen.fillText(table.name, x, y + 0.5);
-    }
+    paintLabels(pen, scene, onScreen, { x: 0, y: 0, width, height }, colour);
 
     // A dot keeps its size, so that a change is found at any zoom.
     Object.assign(pen, { strokeStyle: colour('raised'), lineWidth: 1.5 });
@@ -130,7 +91,7 @@ export function DrawnOverview({ drawing }: { drawing: Drawing }): ReactNode {
       pen.fill();
       pen.stroke();
     }
-  }, [drawing, scene, rects, hubs, marks, transform, width, height, selection, colour]);
+  }, [drawing, scene, rects, marks, transform, width, height, selection, colour]);
 
   const changed = marks.length > 0 ? `, with ${counted(marks.length, 'changed table')}` : '';
   return (

@@ -5,7 +5,10 @@ import type { Drawing } from '../../core/diagram/diagram-svg';
 import { horizontalCurve, type Rect } from '../../core/diagram/geometry';
 import type { Flow } from '../../core/model/lineage';
 import { fieldRowId } from '../../state/field-selection';
-import { useFlows } from '../../state/view-store';
+import { useFlows, useView } from '../../state/view-store';
+
+/** With more lines than this for a whole table, its lit rows in the source list say it better. */
+const MOST_FOR_A_TABLE = 6;
 
 interface Props {
   readonly drawing: Drawing;
@@ -54,8 +57,11 @@ function useRowHeights(
 function Lines({ drawing, frame, rectOf, flows }: Props & { flows: readonly Flow[] }): ReactNode {
   const [offsetX, offsetY, zoom] = useViewportStore(({ transform }) => transform);
   const heights = useRowHeights(flows, frame);
+  const isWholeTable = useView(({ selection }) => selection.kind === 'tables');
+  const inSight = heights.filter((height) => height !== undefined).length;
+  if (isWholeTable && inSight > MOST_FOR_A_TABLE) return null;
   return (
-    <svg className="source-lines" aria-hidden>
+    <svg className="source-lines" data-faint={isWholeTable} aria-hidden>
       {flows.map((flow, index) => (
         <FlowLine
           key={`${flow.file} ${flow.field} ${flow.table} ${flow.column} ${flow.mapping?.path ?? flow.via}`}

@@ -45,7 +45,10 @@ export function usePlacement(drawing: Drawing): void {
       if (!isCurrent) return;
 
       keep([...positions].map(([id, [x, y]]) => [id, [x + box.x, y + top]]));
-      useView.setState({ spotlight: { ids: [] } });
+      // A table that was searched for had no place to go to until now.
+      const { spotlight, selection } = useView.getState();
+      const sought = selection.kind === 'none' ? [] : (spotlight?.ids ?? []);
+      useView.setState({ spotlight: { ids: sought.filter((id) => positions.has(id)) } });
     };
     place().catch(notifyError);
     return () => {

@@ -18,7 +18,12 @@ export function showResult(before: Project): void {
     .sort((a, b) => tablesIn(project, b).length - tablesIn(project, a).length);
   const area = added > MOST_IN_ONE_VIEW ? largest : undefined;
   select(NOTHING);
-  useView.setState({ mode: 'model', focus: undefined, diagram: area?.file ?? MAIN_DIAGRAM });
+  useView.setState({
+    mode: 'model',
+    focus: undefined,
+    diagram: area?.file ?? MAIN_DIAGRAM,
+    spotlight: { ids: [] },
+  });
   if (added > MANY_TABLES) setPanelHidden('code', true);
   const where = area ? ` This is the view ${area.name}; the others are in the menu above.` : '';
   notify(`Added ${counted(added, 'table')}.${where}`);
