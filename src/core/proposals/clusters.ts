@@ -8,8 +8,8 @@ const FEWEST_MEMBERS = 3;
 const REST = 'Other';
 
 /**
- * Groups sources along their foreign keys, and names each group after the member that is referred
- * to most. A table that half the schema refers to binds weakly, or it would swallow all the rest.
+ * Groups sources along their foreign keys, and names each group after the member with the
+ * most ties. A table that half the schema refers to binds weakly, or it would swallow all the rest.
  */
 export function clustersOf(outlines: readonly Outline[]): Map<Outline, string> {
   const byName = new Map(outlines.map((outline) => [outline.name, outline]));
@@ -33,9 +33,12 @@ export function clustersOf(outlines: readonly Outline[]): Map<Outline, string> {
   };
   joinWhere((a, b) => a + b <= MOST_MEMBERS);
   joinWhere((a, b) => Math.min(a, b) < FEWEST_MEMBERS && a + b <= MOST_MEMBERS * 2);
+  const outgoing = groupBy(ties, ({ from }) => from);
+  const degree = (outline: Outline): number =>
+    weight(outline) + (outgoing.get(outline)?.length ?? 0);
   return new Map(
     [...groups].map(([outline, members]) => {
-      const centre = members.reduce((a, b) => (weight(b) > weight(a) ? b : a));
+      const centre = members.reduce((a, b) => (degree(b) > degree(a) ? b : a));
       return [outline, members.length < FEWEST_MEMBERS ? REST : centre.name];
     }),
   );
