@@ -21,7 +21,7 @@ for (const colorScheme of ['light', 'dark']) {
     await page.emulateMedia({ colorScheme });
     await page.goto('/');
     await audit('first screen');
-    await app.start('Open the example');
+    await app.startExample();
     await app.header('customer_crm_sat').click();
     await expect(page.locator('.view-line').first()).toBeVisible();
     await audit('model');

@@ -67,9 +67,8 @@ test('the SQL follows the dialect, and a column’s lineage lights up everywhere
   app,
   page,
 }) => {
-  await app.start('Open the example');
+  await app.startExample();
   await app.row('customer_crm_sat', 'city').getByRole('button').click();
-  await app.source('crm_customers').locator('.tree-toggle').click();
   await expect(app.field('crm_customers', 'city')).toHaveAttribute('data-lit', 'true');
   await expect(page.locator('.source-lines path')).toHaveCount(1);
   for (const tab of ['DDL', 'Load SQL', 'DVPD']) {

@@ -20,7 +20,7 @@ test('the documentation is read in the app, and from its exported folder', async
   page,
   browser,
 }, info) => {
-  await app.start('Open the example');
+  await app.startExample();
   await app.command('Read the documentation');
   const frame = app.dialog.frameLocator('iframe');
   await followLineage(frame, page.keyboard);

@@ -6,7 +6,7 @@ async function fill(scope, label, text) {
   await scope.getByLabel(label, { exact: true }).press('Enter');
 }
 
-test.beforeEach(({ app }) => app.start('Open the example'));
+test.beforeEach(({ app }) => app.startExample());
 
 test('F2 renames a hub in every document, and a column keeps its place in the hash', async ({
   app,

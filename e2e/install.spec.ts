@@ -92,7 +92,7 @@ test('under a sub-path: outlasts an update, works offline, and reaches no other 
   expect(await entryOf(page)).not.toContain('next-');
   await page.getByRole('button', { name: 'Open the example' }).click();
   await expect(page.locator('.monaco-editor')).toContainText('CREATE');
-  const place = () => app.table('book_hub').locator('..').getAttribute('style');
+  const place = () => app.table('store_hub').locator('..').getAttribute('style');
   const before = await place();
   await app.command('Lay out automatically');
   await expect.poll(place).not.toBe(before);

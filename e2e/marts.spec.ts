@@ -10,7 +10,7 @@ test('a dimension, a bridge and a fact are made on the canvas, run, and follow a
     await app.inspector.getByRole('button', { name: 'Add', exact: true }).click();
     await page.getByRole('menuitem', { name: item }).click();
   };
-  await app.start('Open the example');
+  await app.startExample();
   await expect(app.table('sales_fact')).toBeVisible();
 
   await add('book_hub', 'Dimension');

@@ -10,7 +10,7 @@ async function downloaded(page, name) {
   return readFileSync(await (await downloading).path(), 'utf8');
 }
 
-test.beforeEach(({ app }) => app.start('Open the example'));
+test.beforeEach(({ app }) => app.startExample());
 
 test('changes since the baseline are marked, classed and scripted', async ({ app, page }) => {
   await app.tab('Changes');

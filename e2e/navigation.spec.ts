@@ -3,7 +3,7 @@ import { expect, test } from './support/app';
 const cards = (page) => page.locator('[data-table]');
 const mainDiagram = async (app) => JSON.parse((await app.exported())['diagrams/main.json']);
 
-test.beforeEach(({ app }) => app.start('Open the example'));
+test.beforeEach(({ app }) => app.startExample());
 
 test('search finds tables, columns, sources and commands, and ? lists the keys', async ({
   app,

@@ -8,7 +8,7 @@ async function expectAccessible(page, part) {
 
 test('personal columns are marked, moved apart and erased', async ({ app, page }) => {
   const button = (name) => page.getByRole('button', { name, exact: true });
-  await app.start('Open the example');
+  await app.startExample();
   await page.getByRole('button', { name: /^Customers/ }).click();
   await page.getByLabel('Owner').fill('Front desk');
   await page.keyboard.press('Enter');

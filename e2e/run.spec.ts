@@ -6,7 +6,7 @@ const button = (page, name) => panel(page).getByRole('button', { name, exact: tr
 const show = (page, view) => panel(page).getByRole('radio', { name: view }).click();
 
 async function openRun(app) {
-  await app.start('Open the example');
+  await app.startExample();
   await app.tab('Run');
 }
 
@@ -24,6 +24,12 @@ async function loadUpTo(page, source, delivery) {
 async function expectAccessible(page) {
   const { violations } = await new AxeBuilder({ page }).include('.run').analyze();
   expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual([]);
+}
+
+async function writeSql(page, text) {
+  await page.locator('.run-console .monaco-editor').click();
+  await page.keyboard.press('ControlOrMeta+a');
+  await page.keyboard.insertText(text);
 }
 
 test('the example loads on DuckDB, tells its history, and a damaged vault fails', async ({
@@ -54,9 +60,7 @@ test('the example loads on DuckDB, tells its history, and a damaged vault fails'
   await expectAccessible(page);
 
   await show(page, 'Console');
-  await page
-    .getByRole('textbox', { name: 'SQL' })
-    .fill("DELETE FROM vault.customer_crm_sat WHERE name = 'Hugo Brandt'");
+  await writeSql(page, "DELETE FROM vault.customer_crm_sat WHERE name = 'Hugo Brandt'");
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(page.getByRole('grid', { name: 'Result' })).toBeVisible();
   await show(page, 'Checks');
@@ -88,9 +92,7 @@ test('on PostgreSQL, a doubtful date is asked about and a misfit is listed', asy
   );
 
   await show(page, 'Console');
-  await page
-    .getByRole('textbox', { name: 'SQL' })
-    .fill('SELECT joined_on, left(version(), 10) FROM vault.customer_crm_sat_current');
+  await writeSql(page, 'SELECT joined_on, left(version(), 10) FROM vault.customer_crm_sat_current');
   await button(page, 'Run SQL').click();
   await expect(page.getByRole('gridcell')).toHaveText(['2024-02-01', 'PostgreSQL']);
 

@@ -5,7 +5,7 @@ test('a query, a hard rule and counter records are made in the app, run, and reb
   page,
 }) => {
   test.slow();
-  await app.start('Open the example');
+  await app.startExample();
   await expect(app.table('return_lnk')).toBeVisible();
   await page.getByRole('button', { name: 'New source from a query' }).click();
   await app.dialog.getByLabel('Name').fill('spend');

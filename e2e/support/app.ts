@@ -25,6 +25,13 @@ export class App {
     await expect(this.canvas).toBeVisible();
   }
 
+  /** The example opens on one subject area. This goes on to the whole vault. */
+  async startExample() {
+    await this.start('Open the example');
+    await this.inspector.getByRole('button', { name: 'Show all tables' }).click();
+    await expect(this.table('book_hub')).toBeVisible();
+  }
+
   /** Picks files with Import files, on the first screen or in a project. */
   async importFiles(files) {
     if (this.page.url() === 'about:blank') await this.page.goto('/');

@@ -103,7 +103,7 @@ export function DialogHost(): ReactNode {
           {dialogFor(dialog)}
         </CrashGuard>
       ))}
-      <div className="notices" aria-live="polite">
+      <div className="notices" data-over-dialog={dialogs.length > 0} aria-live="polite">
         {notices.map(({ id, tone, text, actions }) => (
           <Callout key={id} tone={tone} role={tone === 'error' ? 'alert' : undefined}>
             <div className="row">

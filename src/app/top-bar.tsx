@@ -33,9 +33,10 @@ const PROJECT_MENU = [
 
 const EXPORT_MENU = [
   ['export-project', 'export-with-samples'],
-  ['export-sql', 'show-load-order', 'erase', 'export-dvpd', 'export-dvpi'],
+  ['export-sql', 'export-dvpd', 'export-dvpi'],
   ['show-documentation', 'export-documentation'],
   ['export-svg', 'export-png'],
+  ['show-load-order', 'erase'],
 ];
 
 const MODES = [

@@ -23,6 +23,7 @@ import { Property, Section } from '../../ui/property';
 import { DvpdProperty, TYPE_LIST } from './dvpd-property';
 import { Extensions } from './extensions-section';
 import { CommandList, InspectorFrame, ListRow } from './inspector-frame';
+import { LongList } from './long-list';
 import { PersonalCheckbox } from './privacy-section';
 
 const DIRECTIONS = [
@@ -41,8 +42,8 @@ function FedBy(): ReactNode {
   );
   return (
     <Section title="Fed by">
-      <ul>
-        {flows.map(({ file, field, mapping, via }) => (
+      <LongList items={flows}>
+        {({ file, field, mapping, via }) => (
           <ListRow
             key={`${file} ${mapping?.path ?? [field, via]}`}
             icon={<Table2 />}
@@ -63,8 +64,8 @@ function FedBy(): ReactNode {
               />
             )}
           </ListRow>
-        ))}
-      </ul>
+        )}
+      </LongList>
       {unique(rules.map(plainText)).map((text) => (
         <pre key={text} className="sql-excerpt">
           {text}

@@ -1,6 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { addComputedField } from '../../core/edits/hard-rules';
 import { InputError } from '../../core/problem';
+import { documentStem } from '../../core/project/paths';
 import { DEFAULT_TYPE } from '../../core/sources/typed-columns';
 import { sqlFault } from '../../core/sql/user-sql';
 import { commitEdit } from '../../state/apply-edit';
@@ -34,7 +35,10 @@ export function ComputedColumnDialog({ file, close }: { file: string; close(): v
         </Field>
       </div>
       <div className="sql-text">
-        <Field label="SQL expression" help="A hard rule over the columns of the delivered row.">
+        <Field
+          label="SQL expression"
+          help={`A hard rule over the columns that ${documentStem(file)} delivers.`}
+        >
           {(ids) => (
             <TextInput
               {...ids}

@@ -4,6 +4,7 @@ import { groupBy } from '../../core/collections';
 import { derivedTables } from '../../core/derived/derived-tables';
 import { STEREOTYPES } from '../../core/dvpd/document-schema';
 import { counted } from '../../core/wording';
+import { fieldStatus } from '../../state/field-selection';
 import { useProject } from '../../state/project-store';
 import { Glyph } from '../../ui/glyph';
 import { Section } from '../../ui/property';
@@ -17,6 +18,9 @@ export function Overview(): ReactNode {
   const { vault } = project;
   const derived = groupBy(derivedTables(project).tables.values(), ({ kind }) => kind);
   const kinds = groupBy(vault.tables.values(), ({ table }) => table.stereotype);
+  const hasUnmapped = [...project.documents.values()].some(({ drawn }) =>
+    drawn?.fields.some((field) => fieldStatus(field) === 'unmapped'),
+  );
   return (
     <>
       <header className="panel-bar">
@@ -42,10 +46,12 @@ export function Overview(): ReactNode {
         <Section title="Next steps">
           <CommandList
             ids={[
-              'next-unmapped',
+              ...(project.documents.size === 0 ? ['import-files', 'import-text', 'new-hub'] : []),
+              ...(hasUnmapped ? ['next-unmapped'] : []),
               'next-problem',
-              'propose-model',
+              ...(hasUnmapped ? ['propose-model'] : []),
               'load-all',
+              ...(vault.pipelines.length > 0 ? ['export-sql', 'show-documentation'] : []),
               'edit-naming',
               'edit-profiles',
               'show-keys',

@@ -65,7 +65,7 @@ export function SubjectAreaSection(): ReactNode {
         value={area.description}
         onChange={describe('description')}
       />
-      <CommandList ids={['rename-view', 'delete-view']} />
+      <CommandList ids={['show-all-tables', 'rename-view', 'delete-view']} />
     </Section>
   );
 }

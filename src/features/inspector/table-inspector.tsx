@@ -12,6 +12,7 @@ import { addLastSeen, addRecordTracking, addStatusTracking } from '../../core/ed
 import type { VaultTable } from '../../core/model/vault';
 import { applyDeletion, applyEdit } from '../../state/apply-edit';
 import { menuItem } from '../../state/commands';
+import { showDialog } from '../../state/dialogs';
 import { useGesture } from '../../state/gestures';
 import { problemsByTable } from '../../state/problems';
 import { useProject } from '../../state/project-store';
@@ -21,14 +22,18 @@ import { Button, IconButton } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { Glyph } from '../../ui/glyph';
 import { Menu, type MenuItem } from '../../ui/menu';
+import { bestMatches, Picker, type PickerOption } from '../../ui/picker';
 import { Property, Section } from '../../ui/property';
 import { DvpdProperty, useProfileOptions } from './dvpd-property';
 import { Extensions } from './extensions-section';
 import { HistorySection } from './history-section';
 import { InspectorFrame, ListRow } from './inspector-frame';
 import { LinkSection } from './link-section';
+import { LongList } from './long-list';
 import { PrivacySection } from './privacy-section';
 import { AreasOfTable } from './subject-area-section';
+
+const MOST_OFFERED = 50;
 
 const DRAFT_ADVICE = {
   hub: 'A draft. Drag a source’s business key column onto it.',
@@ -59,6 +64,9 @@ function additions({ id, table, declarations }: VaultTable): MenuItem[][] {
       fromSource('Status tracking', addStatusTracking),
       fromSource('Record tracking', addRecordTracking),
       fromSource('Last-seen column', addLastSeen),
+      ...(table.stereotype === 'lnk'
+        ? [{ ...menuItem('keep-counter-records'), label: 'Counter records' }]
+        : []),
     ],
     [
       table.stereotype === 'hub'
@@ -76,25 +84,36 @@ function SourcesSection({
   subject: VaultTable;
 }): ReactNode {
   const documents = useProject((project) => project.documents);
-  const others = (): MenuItem[][] => [
-    [...documents.values()]
-      .flatMap(({ outline }) =>
-        outline && !declarations.some((each) => each.outline.file === outline.file) ? outline : [],
-      )
-      .map(({ file, name }) => ({
-        label: name,
-        onSelect: () =>
-          useGesture.setState({ question: { kind: 'keys', file, table: id, offered: [] } }),
-      })),
-  ];
+  const others = (query: string): PickerOption[] => {
+    const loading = new Set(declarations.map(({ outline }) => outline.file));
+    const sources = [...documents.values()].flatMap(({ outline }) =>
+      outline && !loading.has(outline.file) ? outline : [],
+    );
+    return bestMatches(sources, query, ({ name }) => name, MOST_OFFERED).map(({ file, name }) => ({
+      id: file,
+      group: 'Sources',
+      label: name,
+      icon: <Table2 />,
+      run: () => useGesture.setState({ question: { kind: 'keys', file, table: id, offered: [] } }),
+    }));
+  };
+  const chooseSource = (): void =>
+    showDialog(({ close }) => (
+      <Picker
+        label="Load from a source"
+        placeholder={`Find a source for ${table.name}`}
+        optionsFor={others}
+        close={close}
+      />
+    ));
   const canAdd =
     (table.stereotype === 'hub' || (table.stereotype === 'lnk' && table.parents.length > 0)) &&
     documents.size > declarations.length;
   if (declarations.length === 0 && !canAdd) return null;
   return (
     <Section title="Loaded from">
-      <ul>
-        {declarations.map(({ outline: { file, name }, table: declared }) => (
+      <LongList key={id} items={declarations}>
+        {({ outline: { file, name }, table: declared }) => (
           <ListRow
             key={file}
             icon={<Table2 />}
@@ -113,13 +132,13 @@ function SourcesSection({
               }
             />
           </ListRow>
-        ))}
-      </ul>
+        )}
+      </LongList>
       {canAdd && (
         <div>
-          <Menu groups={others}>
-            <Button icon={Plus}>Load from a source</Button>
-          </Menu>
+          <Button icon={Plus} onClick={chooseSource}>
+            Load from a source
+          </Button>
         </div>
       )}
     </Section>

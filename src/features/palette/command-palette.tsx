@@ -5,7 +5,7 @@ import type { Outline, Table } from '../../core/compiler/outline';
 import { derivedTables } from '../../core/derived/derived-tables';
 import type { Project } from '../../core/project/project';
 import { goTo } from '../../state/canvas-scene';
-import { allCommands, applies, runCommand } from '../../state/commands';
+import { allCommands, applies, type Command, runCommand } from '../../state/commands';
 import { selectFields } from '../../state/field-selection';
 import { currentProject } from '../../state/project-store';
 import { setPanelHidden, setSourceOpen } from '../../state/view-store';
@@ -13,6 +13,18 @@ import { Glyph } from '../../ui/glyph';
 import { bestMatches, Picker, type PickerOption } from '../../ui/picker';
 
 const MOST_PER_GROUP = 8;
+/** Before anything is typed: daily work first, and what leaves the project last. */
+const GROUPS: readonly Command['group'][] = [
+  'Model',
+  'Sources',
+  'Edit',
+  'Run',
+  'View',
+  'Arrange',
+  'Export',
+  'Help',
+  'Project',
+];
 
 function showInSources(file: string, fields: readonly string[]): void {
   selectFields(file, fields);
@@ -80,14 +92,14 @@ const places = memoize((project: Project): PickerOption[][] => {
 function optionsFor(query: string): PickerOption[] {
   const commands = allCommands()
     .filter((command) => applies(command) && command.id !== 'search')
-    .map(({ id, label, keys }) => ({
+    .map(({ id, label, keys, group }) => ({
       id,
-      group: 'Commands',
+      group: query === '' ? group : 'Commands',
       label,
       keys: keys?.[0],
       run: () => runCommand(id),
     }));
-  if (query === '') return commands;
+  if (query === '') return GROUPS.flatMap((name) => commands.filter(({ group }) => group === name));
   const isExact = ([best]: readonly PickerOption[]): number =>
     Number(best?.label.toLowerCase() === query.toLowerCase());
   const [tables = [], sources = [], ...columns] = places(currentProject());

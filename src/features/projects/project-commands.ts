@@ -70,7 +70,7 @@ export const projectCommands: readonly Command[] = [
     id: 'open-example',
     label: 'Open the example',
     group: 'Project',
-    run: async () => startProject(openProject((await import('./example')).EXAMPLE)),
+    run: async () => (await import('./example')).openExample(),
   },
   {
     id: 'open-folder',

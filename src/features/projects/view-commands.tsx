@@ -72,6 +72,13 @@ export const viewCommands: readonly Command[] = [
     run: () => setMode(useView.getState().mode === 'model' ? 'mapping' : 'model'),
   },
   {
+    id: 'show-all-tables',
+    label: 'Show all tables',
+    group: 'View',
+    when: isNamedView,
+    run: () => openView(MAIN_DIAGRAM),
+  },
+  {
     id: 'new-view',
     label: 'New view of the selection',
     group: 'View',
