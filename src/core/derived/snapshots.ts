@@ -90,6 +90,7 @@ function schedule({ every, start }: Snapshots, dialect: Dialect): NamedQuery[] {
   const cross = (table: Sql) => ({ kind: 'cross', table }) as const;
   const year = cast(dialect.timestampText(sql`reach.xvw_time`, ['year']), BIGINT);
   const enough = sql`${number(mostInYear)} * (${year} - ${number(Number(start.slice(0, 4)) - 1)})`;
+  const isNeeded = anyOf([sql`a.n = 0`, sql`1000 * a.n <= ${enough}`]);
   const digits = Array.from({ length: 10 }, (_, digit) =>
     select({ columns: [sql`${number(digit)} AS n`] }),
   );
@@ -109,13 +110,11 @@ function schedule({ every, start }: Snapshots, dialect: Dialect): NamedQuery[] {
     {
       name: 'numbers',
       query: select({
-        columns: [sql`1000 * a.n + b.n AS n`, sql`reach.xvw_time`],
+        // SQL Server may work out a time before it filters, and a millionth week overflows.
+        columns: [sql`CASE WHEN ${isNeeded} THEN 1000 * a.n + b.n END AS n`, sql`reach.xvw_time`],
         from: sql`reach`,
         joins: [cross(sql`thousand AS a`), cross(sql`thousand AS b`)],
-        where: [
-          sql`reach.xvw_time IS NOT NULL`,
-          anyOf([sql`a.n = 0`, sql`1000 * a.n <= ${enough}`]),
-        ],
+        where: [sql`reach.xvw_time IS NOT NULL`, isNeeded],
       }),
     },
     {

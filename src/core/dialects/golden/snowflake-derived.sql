@@ -237,7 +237,7 @@ thousand AS (
 ),
 numbers AS (
   SELECT
-    1000 * a.n + b.n AS n,
+    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST(to_char(reach.xvw_time, 'YYYY') AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
     reach.xvw_time
   FROM reach
   CROSS JOIN thousand AS a
@@ -387,7 +387,7 @@ thousand AS (
 ),
 numbers AS (
   SELECT
-    1000 * a.n + b.n AS n,
+    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST(to_char(reach.xvw_time, 'YYYY') AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
     reach.xvw_time
   FROM reach
   CROSS JOIN thousand AS a

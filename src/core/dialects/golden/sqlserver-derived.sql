@@ -255,7 +255,7 @@ thousand AS (
 ),
 numbers AS (
   SELECT
-    1000 * a.n + b.n AS n,
+    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 1, 4)) AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
     reach.xvw_time
   FROM reach
   CROSS JOIN thousand AS a
@@ -410,7 +410,7 @@ thousand AS (
 ),
 numbers AS (
   SELECT
-    1000 * a.n + b.n AS n,
+    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 1, 4)) AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
     reach.xvw_time
   FROM reach
   CROSS JOIN thousand AS a
