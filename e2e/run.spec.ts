@@ -26,12 +26,6 @@ async function expectAccessible(page) {
   expect(violations.filter(({ impact }) => ['serious', 'critical'].includes(impact))).toEqual([]);
 }
 
-async function writeSql(page, text) {
-  await page.locator('.run-console .monaco-editor').click();
-  await page.keyboard.press('ControlOrMeta+a');
-  await page.keyboard.insertText(text);
-}
-
 test('the example loads on DuckDB, tells its history, and a damaged vault fails', async ({
   app,
   page,
@@ -60,7 +54,7 @@ test('the example loads on DuckDB, tells its history, and a damaged vault fails'
   await expectAccessible(page);
 
   await show(page, 'Console');
-  await writeSql(page, "DELETE FROM vault.customer_crm_sat WHERE name = 'Hugo Brandt'");
+  await app.writeSql("DELETE FROM vault.customer_crm_sat WHERE name = 'Hugo Brandt'");
   await page.keyboard.press('ControlOrMeta+Enter');
   await expect(page.getByRole('grid', { name: 'Result' })).toBeVisible();
   await show(page, 'Checks');
@@ -92,7 +86,7 @@ test('on PostgreSQL, a doubtful date is asked about and a misfit is listed', asy
   );
 
   await show(page, 'Console');
-  await writeSql(page, 'SELECT joined_on, left(version(), 10) FROM vault.customer_crm_sat_current');
+  await app.writeSql('SELECT joined_on, left(version(), 10) FROM vault.customer_crm_sat_current');
   await button(page, 'Run SQL').click();
   await expect(page.getByRole('gridcell')).toHaveText(['2024-02-01', 'PostgreSQL']);
 

@@ -91,7 +91,7 @@ test('the tutorial can be followed step by step', async ({ app, page }, { output
     await run.getByRole('button', { name: 'Load all' }).click();
     await expect(app.table('customer_dim').locator('[data-rows]')).toBeVisible({ timeout: 60_000 });
     await show('Console');
-    await run.getByRole('textbox', { name: 'SQL' }).fill(printed('sql'));
+    await app.writeSql(printed('sql'));
     await run.getByRole('button', { name: 'Run SQL' }).click();
     const rows = TUTORIAL.match(/^\| C\d .*/gm).flatMap((row) => row.match(/[^| ]+/g));
     await expect(run.getByRole('grid', { name: 'Result' }).getByRole('gridcell')).toHaveText(rows);
@@ -119,10 +119,6 @@ test.describe(() => {
   if (takesPictures)
     test('the README’s picture', async ({ app, page }) => {
       await app.start('Open the example');
-      await app.source('catalogue_books').click();
-      await page.keyboard.press('ArrowLeft');
-      await app.source('crm_customers').click();
-      await page.keyboard.press('ArrowRight');
       await app.header('customer_crm_sat').click();
       await expect(page.locator('.monaco-editor')).toContainText('vault.customer_crm_sat');
       await page.mouse.move(0, 0);

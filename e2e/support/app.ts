@@ -132,6 +132,13 @@ export class App {
     await this.page.getByRole('tab', { name }).click();
   }
 
+  /** Replaces what the Run tab's console holds. */
+  async writeSql(text) {
+    await this.page.locator('.run-console .monaco-editor').click();
+    await this.page.keyboard.press('ControlOrMeta+a');
+    await this.page.keyboard.insertText(text);
+  }
+
   /** The whole text of a code tab, by way of its Copy button. */
   async code(tab) {
     await this.tab(tab);
