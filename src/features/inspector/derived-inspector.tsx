@@ -249,7 +249,6 @@ export function DerivedInspector({ table }: { table: DerivedTable }): ReactNode 
       {table.kind === 'bridge' && <BridgeSections table={table} />}
       {table.kind === 'dimension' && <DimensionSections table={table} />}
       {table.kind === 'fact' && <FactSections table={table} />}
-      <AreasOfTable id={table.id} />
       <Section title="Columns" isFolded>
         <dl className="profile-facts">
           {table.columns.map(({ name, type, comment }) => (
@@ -260,6 +259,7 @@ export function DerivedInspector({ table }: { table: DerivedTable }): ReactNode 
           ))}
         </dl>
       </Section>
+      <AreasOfTable id={table.id} />
     </InspectorFrame>
   );
 }

@@ -46,12 +46,11 @@ export function Overview(): ReactNode {
         <Section title="Next steps">
           <CommandList
             ids={[
-              ...(project.documents.size === 0 ? ['import-files', 'import-text', 'new-hub'] : []),
               ...(hasUnmapped ? ['next-unmapped'] : []),
               'next-problem',
               ...(hasUnmapped ? ['propose-model'] : []),
               'load-all',
-              ...(vault.pipelines.length > 0 ? ['export-sql', 'show-documentation'] : []),
+              ...(vault.pipelines.length > 0 ? ['show-documentation'] : []),
               'edit-naming',
               'edit-profiles',
               'show-keys',
