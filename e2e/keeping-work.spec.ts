@@ -97,7 +97,7 @@ test('a dropped CSV becomes a typed source, and a source can be typed in', async
   await app.canvas.dispatchEvent('drop', { dataTransfer });
   await expect(app.field('customers', 'customer_no')).toContainText(/int/);
 
-  await page.getByRole('button', { name: 'New source' }).click();
+  await page.getByRole('button', { name: 'New source', exact: true }).click();
   await app.dialog.getByLabel('Name').fill('stock');
   await app.dialog.getByLabel('Columns').fill('item no INTEGER\nprice money');
   await app.submit('Add source');

@@ -9,7 +9,7 @@ import { currentProject } from './project-store';
 import { select, showTab, useView } from './view-store';
 
 /** The table whose declaration or mapping the problem lies in. */
-export function tableOfProblem(project: Project, problem: Problem): string | undefined {
+function tableOfProblem(project: Project, problem: Problem): string | undefined {
   if (problem.table) return problem.table;
   const path = pathOf(problem.place);
   const isTypeOf = (mappingPath: typeof path): boolean =>

@@ -9,7 +9,7 @@ import type { SourceTable } from '../core/sources/source-table';
 
 export type Files = Readonly<Record<string, string | Uint8Array>>;
 
-export function inputs(files: Files): InputFile[] {
+function inputs(files: Files): InputFile[] {
   return Object.entries(files).map(([path, content]) => ({
     path,
     bytes: typeof content === 'string' ? new TextEncoder().encode(content) : content,

@@ -8,7 +8,7 @@ export function exampleFiles(name) {
   return new Map(readFolder(fileURLToPath(new URL(`../../examples/${name}`, import.meta.url))));
 }
 
-export function samplesOf(project) {
+function samplesOf(project) {
   const { files, vault } = project;
   const samples = vault.pipelines.flatMap(({ name }) => sampleDeliveries(files, name));
   return withQueryRuns(project, 'duckdb', inLoadOrder(samples));

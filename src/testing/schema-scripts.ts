@@ -1,6 +1,6 @@
 // One small schema for each database, written the way that its own tools write it.
 
-export const POSTGRES_DUMP = String.raw`-- PostgreSQL database dump
+const POSTGRES_DUMP = String.raw`-- PostgreSQL database dump
 \restrict it's
 SET client_encoding = 'UTF8';
 CREATE DOMAIN shop.postcode AS character varying(8) CHECK (VALUE <> '');
@@ -41,7 +41,7 @@ ALTER TABLE shop.sale_old ADD FOREIGN KEY (customer_id) REFERENCES shop.customer
 ALTER TABLE shop.sale_new ADD FOREIGN KEY (customer_id) REFERENCES shop.customer(id) ON DELETE SET NULL;
 `;
 
-export const SQL_SERVER_SCRIPT = String.raw`:setvar Folder "C:\it's\"
+const SQL_SERVER_SCRIPT = String.raw`:setvar Folder "C:\it's\"
 CREATE TYPE [dbo].[Label] FROM nvarchar(50) NOT NULL
 GO
 CREATE PROCEDURE dbo.Tidy AS
@@ -71,7 +71,7 @@ EXEC sys.sp_addextendedproperty @name = N'MS_Description', @value = N'Net, in eu
 GO
 `;
 
-export const MYSQL_DUMP = `-- MySQL dump 10.13
+const MYSQL_DUMP = `-- MySQL dump 10.13
 /*!40101 SET NAMES utf8mb4 */;
 # it's a comment
 DROP TABLE IF EXISTS \`post\`;
@@ -92,7 +92,7 @@ DELIMITER ;
 CREATE TABLE \`user\` (\`id\` bigint unsigned PRIMARY KEY);
 `;
 
-export const ORACLE_SCRIPT = `SET ECHO OFF
+const ORACLE_SCRIPT = `SET ECHO OFF
 PROMPT It's starting
 CREATE TABLE "HR"."STAFF" (
   "ID" NUMBER(*,0) NOT NULL ENABLE, "NAME" VARCHAR2(40 CHAR) DEFAULT q'[it's]', "HIRED" DATE,
@@ -108,7 +108,7 @@ ALTER TABLE staff ADD (CONSTRAINT staff_pk PRIMARY KEY (id), photo LONG RAW);
 ALTER TABLE staff MODIFY ("NAME" NOT NULL ENABLE);
 `;
 
-export const SNOWFLAKE_DDL = `create or replace schema RAW;
+const SNOWFLAKE_DDL = `create or replace schema RAW;
 // it's a comment
 create or replace TRANSIENT TABLE EVENT cluster by (AT)(
   ID NUMBER(38,0) NOT NULL autoincrement start 1 increment 1 noorder,

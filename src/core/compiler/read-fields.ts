@@ -7,7 +7,7 @@ import type { Report } from '../problem';
 import { quoted } from '../wording';
 import { EVERY_RELATION, type Field, MAIN_RELATION, type Mapping } from './outline';
 
-export const LAST_PRIORITY = 50_000;
+const LAST_PRIORITY = 50_000;
 
 export function readFields(list: unknown, text: string, report: Report): Field[] {
   if (Array.isArray(list) && list.length === 0) {

@@ -37,7 +37,7 @@ export const mappedRelations: (table: Table) => readonly string[] = memoize((tab
 });
 
 /** A hub that is mapped once, with no word about relations, serves whichever a link needs. */
-export const servesAnyRelation: (hub: Hub) => boolean = memoize((hub) => {
+const servesAnyRelation: (hub: Hub) => boolean = memoize((hub) => {
   const mappings = mappingsOf(hub).filter((mapping) => !mapping.relations.includes(EVERY_RELATION));
   return mappings.length > 0 && mappings.every((mapping) => !mapping.namesRelations);
 });

@@ -10,7 +10,7 @@ import { DERIVED_KEY, type Definition } from './definitions';
 import type { DerivedTable } from './derived-table';
 import { derivedTables } from './derived-tables';
 
-export function derivedTable(project: Project, id: string): DerivedTable {
+function derivedTable(project: Project, id: string): DerivedTable {
   const table = derivedTables(project).tables.get(id);
   if (!table) throw new InputError(`${quoted(id)} is no longer in the project.`);
   return table;

@@ -15,7 +15,7 @@ export const COMPARE_CRITERIA = [
   'data',
   'none',
 ] as const;
-export const DELETION_PROCEDURES = [
+const DELETION_PROCEDURES = [
   'stage_comparison',
   'key_comparison',
   'deletion_event_transformation',
@@ -26,7 +26,7 @@ const text = z.string();
 
 const fieldNames = z.array(name).min(1, { error: 'must name at least one field' });
 
-export const foreignKeySchema = z.object({
+const foreignKeySchema = z.object({
   fields: fieldNames.describe('The fields of this source that refer to the other.'),
   source: name.describe('The pipeline of the source that they refer to.'),
   references: fieldNames.describe('Its fields, in the same order.'),

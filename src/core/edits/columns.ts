@@ -52,7 +52,7 @@ export function priorityKey(table: Table): string {
 }
 
 /** Fixes the hashing order by priorities, so that it no longer depends on names. */
-export function pinHashOrder(id: string, columns: readonly string[]): Edit {
+function pinHashOrder(id: string, columns: readonly string[]): Edit {
   return (project) => {
     const key = priorityKey(vaultTable(project, id).table);
     return editFiles(

@@ -117,7 +117,7 @@ export function declare(file: string, id: string, overrides: JsonObject = {}): E
 }
 
 /** The tables, and all that hang on them in this document. */
-export function withDependants(outline: Outline, ids: ReadonlySet<string>): Table[] {
+function withDependants(outline: Outline, ids: ReadonlySet<string>): Table[] {
   const doomed = new Set<Table>();
   for (const table of outline.tables) {
     if (ids.has(table.id) || parentsOf(table).some((parent) => doomed.has(parent)))

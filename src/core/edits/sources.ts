@@ -40,7 +40,7 @@ export function sourceIdentity(name: string): string {
   return foldedPath(documentPath(name));
 }
 
-export function takenPaths(project: Project, except?: string): Set<string> {
+function takenPaths(project: Project, except?: string): Set<string> {
   return new Set(
     [...project.documents.values()]
       .filter(({ file }) => file !== except)

@@ -38,7 +38,7 @@ export interface ChangeInputs {
 }
 
 /** The hash of a deletion that no delivered row stands behind. */
-export function noContentHash({ table, dialect }: SatelliteContext): Sql {
+function noContentHash({ table, dialect }: SatelliteContext): Sql {
   const rules = contentRules(table);
   return asHashColumn(hashLiteral(filledHash(rules, '0'), rules, dialect), rules, dialect);
 }

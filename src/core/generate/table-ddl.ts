@@ -14,7 +14,7 @@ import { type Assignment, ghostKey, TechnicalColumns } from './technical-columns
 import { viewsOf } from './views';
 
 export const GHOST_LOAD_DATE = '1900-01-01 00:00:00';
-export const GHOST_RECORD_SOURCE = 'SYSTEM';
+const GHOST_RECORD_SOURCE = 'SYSTEM';
 
 const KIND_WORDS = { hub: 'Hub', lnk: 'Link', sat: 'Satellite', ref: 'Reference table' };
 

@@ -8,7 +8,7 @@ import { keepsHashedText } from './widening';
 
 // Each function answers with the cause, or with undefined where equal values still hash alike.
 
-export function namesOf(columns: readonly { readonly name: string }[]): string {
+function namesOf(columns: readonly { readonly name: string }[]): string {
   return listed(columns.map(({ name }) => name.toLowerCase())) || 'nothing';
 }
 

@@ -179,7 +179,7 @@ function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
 }
 
 /** One line for each change, with its class. */
-export function describeChanges({ differences }: Comparison): string[] {
+function describeChanges({ differences }: Comparison): string[] {
   return differences.flatMap(({ name: subject, changes }) =>
     changes.map(({ impact, text: what }) => `${subject} (${IMPACT_LABELS[impact]}): ${what}`),
   );

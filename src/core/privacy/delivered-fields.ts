@@ -18,7 +18,7 @@ export interface FieldGroup {
 }
 
 /** The delivered fields that a field's value comes from. */
-export function inputsOf(pipeline: Pipeline, field: Field): readonly Field[] {
+function inputsOf(pipeline: Pipeline, field: Field): readonly Field[] {
   return hardRuleOf(pipeline, field)?.reads ?? (field.constant === undefined ? [field] : []);
 }
 

@@ -5,7 +5,7 @@ export const TIMESTAMP: DataType = { kind: 'timestamp', isZoned: false };
 export const BIGINT: DataType = { kind: 'integer', bytes: 8 };
 
 export const MICROSECOND_DIGITS = 6;
-export const OFFSET_PATTERN = '(Z|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?)';
+const OFFSET_PATTERN = '(Z|[+-](0[0-9]|1[0-4])(:?[0-5][0-9])?)';
 
 /**
  * By size in bytes. A float is written with the first of these counts of digits that gives it back,

@@ -147,7 +147,7 @@ export function userSql(text: string, dialect: DialectName, form: SqlForm): User
 }
 
 /** Undefined unless the tokens start with WITH and plain `name AS (…)` entries. */
-export function leadingQueries(
+function leadingQueries(
   tokens: readonly UserToken[],
 ): { named: { name: string; start: number; end: number }[]; bodyStart: number } | undefined {
   const outer = tokens.filter(({ depth }) => depth === 0);

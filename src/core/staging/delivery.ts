@@ -167,6 +167,6 @@ export function persistentStageDdl(pipelines: readonly Pipeline[]): Statement[] 
   return tables.length > 0 ? [deliveries, ...tables] : [];
 }
 
-export function keptIndex(pipeline: Pipeline): string {
+function keptIndex(pipeline: Pipeline): string {
   return shortened(`${WORK_PREFIX}${pipeline.name}_ix`);
 }

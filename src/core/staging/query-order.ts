@@ -8,7 +8,7 @@ import { tableBehind } from './readable-tables';
 import { QUERY_PATH, sourceQueryOf } from './source-query';
 
 /** The tables that a source query reads, and those behind the derived ones among them. */
-export function tablesQueried(project: Project, outline: Outline): Set<string> {
+function tablesQueried(project: Project, outline: Outline): Set<string> {
   const ids = new Set(sourceQueryOf(outline)?.tables.map((id) => tableBehind(project, id)));
   for (const id of ids)
     for (const read of derivedTables(project).tables.get(id)?.reads ?? []) ids.add(read);

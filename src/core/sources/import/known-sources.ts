@@ -16,7 +16,7 @@ export function knownSources(project: Project): SourceTable[] {
   );
 }
 
-export function sourceOf(outline: Outline): SourceTable {
+function sourceOf(outline: Outline): SourceTable {
   const { notNull, ...keys } = declaredKeys(outline);
   const columns = outline.fields
     .filter(({ constant }) => constant === undefined)

@@ -1,5 +1,5 @@
 /** What the picker offers, and what is taken from a folder or zip. */
-export const SOURCE_EXTENSIONS = [
+const SOURCE_EXTENSIONS = [
   '.sql',
   '.ddl',
   '.csv',
