@@ -12,7 +12,7 @@ import { changesBetween, openProject, type Project } from '../core/project/proje
 import type { Flavour } from '../core/sources/ddl/flavour';
 import type { Skipped } from '../core/sources/findings';
 import { answersLike, corrected, isUnanswered } from '../core/sources/import/corrections';
-import type { InputFile } from '../core/sources/import/file-format';
+import { type InputFile, isParquet } from '../core/sources/import/file-format';
 import { knownSources } from '../core/sources/import/known-sources';
 import type { PlannedSource } from '../core/sources/import/plan';
 import { readFiles } from '../core/sources/import/read-files';
@@ -20,6 +20,7 @@ import { isSourceFile } from '../core/sources/import/source-extensions';
 import type { Spelling } from '../core/sources/spelling';
 import { counted, listed, quoted, suggestion } from '../core/wording';
 import { EXIT, UsageError } from './outcome';
+import { stallingFiles } from './parquet-trial';
 import { oneLine } from './print-problems';
 import { existing, findFiles, readProjectFolder, readWithinLimit } from './read-folder';
 import { writeOutput } from './write-output';
@@ -42,7 +43,16 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
   const files = unique(paths.flatMap((path) => filesAt(path, options.out))).map(readInput);
   const stored = storedProject(options.out);
   const before = stored ?? newProject(basename(resolve(options.out)));
-  const plan = await readFiles(files, { known: knownSources(before), flavour: options.database });
+  const stalling = await stallingFiles(files.map(({ path }) => path).filter(isParquet));
+  for (const path of stalling)
+    fail(
+      `${path}: Reading this file passed the limit of time or memory. It is damaged, or too large.`,
+    );
+  const readable = files.filter(({ path }) => !stalling.has(path));
+  const plan = await readFiles(readable, {
+    known: knownSources(before),
+    flavour: options.database,
+  });
 
   printSkipped(plan.skipped);
   for (const { severity, message } of plan.remarks) {

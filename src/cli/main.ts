@@ -169,6 +169,10 @@ program
 for (const stream of [process.stdout, process.stderr])
   stream.on('error', (error) => error.code === 'EPIPE' || reportFailure(error));
 
+program
+  .command('try-parquet', { hidden: true })
+  .action(async () => (await import('./parquet-trial')).serveTrials());
+
 try {
   await program.parseAsync();
 } catch (error) {

@@ -17,6 +17,11 @@ export const MOST_LOADED_VALUES = 500_000;
 export const MOST_CELLS = 25_000_000;
 export const DEEPEST_NESTING = 100;
 
+/** For reading a Parquet file on the command line. */
+export function decodingSeconds(cells: number): number {
+  return 10 + cells / 20_000;
+}
+
 export function tooManyColumns(table: string): string {
   return `${table} has more than ${counted(MOST_COLUMNS, 'column')}, which is the limit.`;
 }

@@ -27,6 +27,11 @@ export async function openPostgres(): Promise<Engine> {
     // The wire protocol carries text. `exec` would turn it into numbers and dates.
     async query(text, mostRows = Infinity) {
       const reply = await rollingBack(database.execProtocol(protocol.serialize.query(text)));
+      // After a statement such as COPY TO PROGRAM, every answer would be an empty result.
+      if (reply.messages.length === 0)
+        throw new Error(
+          'PostgreSQL has stopped at a statement that it cannot run here. Empty the database.',
+        );
       let fields: readonly { name: string; dataTypeID: number }[] = [];
       let rows: Row[] = [];
       let isComplete = false;

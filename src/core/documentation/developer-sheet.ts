@@ -11,6 +11,7 @@ import { loadRules } from '../generate/load-rules';
 import { loadStatements } from '../generate/load-statements';
 import { idOf, sourceColumns } from '../generate/names';
 import { sourceColumn } from '../generate/source-fields';
+import { sqlProblems } from '../generate/sql-problems';
 import { Stage } from '../generate/stage';
 import { isError } from '../problem';
 import { canonicalType } from '../sql/data-type';
@@ -30,8 +31,11 @@ export function developerSheet(
   { tables, dialect: dialectName }: Catalogue,
 ): Content {
   const { pipeline } = source.document;
-  if (!pipeline || source.problems.some(isError)) {
-    const cause = source.problems.some(isError) ? 'has errors' : 'is not mapped';
+  // The errors of its profile are not among the source's own.
+  const isBlocked =
+    source.problems.some(isError) || (pipeline && sqlProblems(pipeline, dialectName).length > 0);
+  if (!pipeline || isBlocked) {
+    const cause = isBlocked ? 'has errors' : 'is not mapped';
     return section(
       'Developer sheet',
       note(`There is no stage, hash or load while this source ${cause}.`),

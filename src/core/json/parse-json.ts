@@ -39,7 +39,7 @@ export function parseJsonObject(text: string, report: Report): JsonObject | unde
   }
   let value: unknown;
   try {
-    value = JSON.parse(withoutMark(text));
+    value = JSON.parse(withoutMark(text), text.includes('toString') ? printable : undefined);
   } catch {
     reportSyntaxError(text, report);
     return undefined;
@@ -54,6 +54,13 @@ const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 const [CURLY_BIT, OPEN, CLOSE] = [0x20, 0x7b, 0x7d];
 
 /** Runs over every document at each opening, so it compares codes, not strings. */
+/** An object with a key "toString" would throw wherever a wrong value is put into a message. */
+function printable(_key: string, value: unknown): unknown {
+  return isJsonObject(value) && Object.hasOwn(value, 'toString')
+    ? Object.defineProperty(value, Symbol.toPrimitive, { value: () => JSON.stringify(value) })
+    : value;
+}
+
 function firstTooDeep(text: string): TextRange | undefined {
   let depth = 0;
   let inString = false;

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { strToU8, unzipSync, zipSync } from 'fflate';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, it } from 'vitest';
+import { damagedBytes, mutationRuns } from '../../../testing/damage';
 import { planFor } from '../../../testing/imports';
 import { SCRIPTS } from '../../../testing/schema-scripts';
 import { workbook } from '../../../testing/workbook';
@@ -11,11 +12,12 @@ import { isError } from '../../problem';
 
 const BOOK = workbook({
   A: [
-    ['id', 'day', 'sum'],
-    [1, { serialDate: 45000 }, 1.5],
+    ['id', 'day', 'sum', 'zip'],
+    [1, { serialDate: 45000 }, 1.5, { number: 501, format: 'zip' }],
   ],
 });
 const SHEET = 'xl/worksheets/sheet1.xml';
+const STYLES = 'xl/styles.xml';
 const PARQUET = parquetWriteBuffer({
   columnData: [
     { name: 'id', data: [1, 2, 3], type: 'INT32' },
@@ -30,42 +32,22 @@ const SEEDS = [
   ['result', strToU8('oracle:column,S,T,A,1,"NUMBER(9,2)",NO\noracle:foreign,S,T,A,1,K,,S,T,A\n')],
   ['a.xlsx', BOOK],
   ['sheet.xlsx', unzipSync(BOOK)[SHEET], (xml) => zipSync({ ...unzipSync(BOOK), [SHEET]: xml })],
+  ['styles.xlsx', unzipSync(BOOK)[STYLES], (xml) => zipSync({ ...unzipSync(BOOK), [STYLES]: xml })],
   ['a.parquet', new Uint8Array(PARQUET)],
 ];
-
-const damage = fc.record({
-  at: fc.nat(),
-  cut: fc.nat(12),
-  insert: fc.oneof(
-    fc
-      .constantFrom(...'\'"`()[]{},;.\n\\$', '', '', '/*', ' CREATE ', ' AS ', '\nGO\n')
-      .map((text) => strToU8(text)),
-    fc.uint8Array({ maxLength: 2 }),
-  ),
-  keepsLength: fc.boolean(),
-});
-
-function damaged(bytes, { at, cut, insert, keepsLength }) {
-  const start = at % (bytes.length + 1);
-  const end = start + (keepsLength ? insert.length : cut);
-  return Uint8Array.from([...bytes.subarray(0, start), ...insert, ...bytes.subarray(end)]);
-}
 
 it.each(SEEDS)(
   '%s, when damaged, gives valid sources or says why not',
   async (path, bytes, pack = (b) => b) => {
-    const property = fc.asyncProperty(
-      fc.array(damage, { minLength: 1, maxLength: 4 }),
-      async (all) => {
-        const plan = await planFor({ [path]: pack(all.reduce(damaged, bytes)) });
-        expect(plan.sources.length + plan.remarks.length).toBeGreaterThan(0);
-        for (const { message } of plan.remarks) expect(message.startsWith(path)).toBe(true);
-        const { documents } = importSources(plan.sources)(newProject('Test'));
-        const errors = [...documents.values()].flatMap(({ problems }) => problems.filter(isError));
-        expect(errors.filter(({ code }) => code !== 'no-tables')).toEqual([]);
-      },
-    );
-    await fc.assert(property, { seed: 6, numRuns: path.endsWith('.parquet') ? 600 : 120 });
+    const property = fc.asyncProperty(damagedBytes(bytes), async (damaged) => {
+      const plan = await planFor({ [path]: pack(damaged) });
+      expect(plan.sources.length + plan.remarks.length).toBeGreaterThan(0);
+      for (const { message } of plan.remarks) expect(message.startsWith(path)).toBe(true);
+      const { documents } = importSources(plan.sources)(newProject('Test'));
+      const errors = [...documents.values()].flatMap(({ problems }) => problems.filter(isError));
+      expect(errors.filter(({ code }) => code !== 'no-tables')).toEqual([]);
+    });
+    await fc.assert(property, mutationRuns(path.endsWith('.parquet') ? 600 : 120));
   },
 );
 
@@ -90,3 +72,14 @@ it.each([
   });
   expect(plan.remarks[0].message).toMatch(/^a.sql:1: /);
 });
+
+it.each(['a.csv', 'a.sql', 'a.json', 'pasted'])(
+  '%s with conflict markers is refused',
+  async (path) => {
+    const plan = await planFor({ [path]: 'id\n<<<<<<< HEAD\r\n1\n=======\n2\n>>>>>>> theirs\n' });
+    expect(plan.sources).toEqual([]);
+    expect(plan.remarks[0].message).toMatch(
+      `${path}:2: This file has git conflict markers. Finish`,
+    );
+  },
+);

@@ -16,11 +16,15 @@ export type Content =
 const MAKES_TABLE = /^[ \t]{0,40}CREATE\s[\w\s]{0,60}?\bTABLE\s/im;
 const STARTS_AS_JSON = /^\s*(\{\s*"|\[\s*[{["\d\]])/;
 
+export function isParquet(path: string): boolean {
+  return /\.(parquet|parq|pq)$/i.test(path);
+}
+
 /** A file without a telling name, such as pasted text, is judged by its content. */
 export function openFile({ path, bytes }: InputFile): Content {
   requireSize(path, bytes.length);
   if (/\.xls[xm]$/i.test(path)) return { format: 'excel', bytes };
-  if (/\.(parquet|parq|pq)$/i.test(path)) return { format: 'parquet', bytes };
+  if (isParquet(path)) return { format: 'parquet', bytes };
   if (/\.(xlsb?|ods|numbers)$/i.test(path))
     throw new InputError(`${path}: This kind of workbook cannot be read. Save it as .xlsx or CSV.`);
   const text = decodeText(path, bytes);

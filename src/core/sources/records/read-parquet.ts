@@ -31,16 +31,18 @@ const PARSERS = {
   dateFromDays: raw,
 };
 
-/** The records of the file. `types` gets each column's type, by its path. */
+/** The records of the file. `types` gets each column's type, by its path. `onStart` gets the number of cells. */
 export async function readParquet(
   file: string,
   bytes: Uint8Array,
   types: Map<string, string>,
+  onStart?: (cells: number) => void,
 ): Promise<Value[]> {
   try {
     const buffer = new Uint8Array(bytes).buffer;
     const metadata = parquetMetadata(buffer);
-    requireFit(file, buffer, metadata);
+    const cells = requireFit(file, buffer, metadata);
+    onStart?.(cells);
     const read = structReader(parquetSchema(metadata), [], types);
     const schema = metadata.schema.map((element) =>
       DECODED_HERE.test(element.converted_type ?? '')
@@ -67,19 +69,18 @@ function requireFit(
   file: string,
   buffer: ArrayBuffer,
   { row_groups, num_rows }: FileMetaData,
-): void {
+): number {
   const chunks = row_groups.flatMap(({ columns }) => columns.flatMap((c) => c.meta_data ?? []));
   const total = (sizes: readonly bigint[]): number => sizes.reduce((a, b) => a + Number(b), 0);
-  requireCells(
-    file,
-    Math.max(
-      Number(num_rows),
-      total(row_groups.map((group) => group.num_rows)),
-      total(chunks.map((c) => c.num_values)),
-    ),
+  const cells = Math.max(
+    Number(num_rows),
+    total(row_groups.map((group) => group.num_rows)),
+    total(chunks.map((c) => c.num_values)),
   );
+  requireCells(file, cells);
   requireSize(file, total(chunks.map((c) => c.total_uncompressed_size)), 'The unpacked content');
   for (const chunk of chunks) requireSoundPages(buffer, chunk);
+  return cells;
 }
 
 function listReader(item: Reader): Reader {
