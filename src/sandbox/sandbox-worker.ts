@@ -39,6 +39,16 @@ function toRefusal(error: unknown): Refusal {
   return { refusal: error.message, asked };
 }
 
+const siblingsSeen = new Map<string, CsvFile>();
+
+/** A file arrives as a new copy each time, and what was learnt from it is kept by its identity. */
+function asSeenBefore(csv: CsvFile): CsvFile {
+  const seen = siblingsSeen.get(csv.file);
+  if (seen?.text === csv.text) return seen;
+  siblingsSeen.set(csv.file, csv);
+  return csv;
+}
+
 const service = {
   async open(name: EngineName, model: ProjectFiles): Promise<void> {
     sandbox = await Sandbox.open(await openBrowserEngine(name), openProject(model));
@@ -48,7 +58,7 @@ const service = {
     siblings: readonly CsvFile[],
     watch: Watcher,
   ): Promise<LoadReport | Refusal> =>
-    inTurn((open) => open.load(delivery, siblings, watch).catch(toRefusal)),
+    inTurn((open) => open.load(delivery, siblings.map(asSeenBefore), watch).catch(toRefusal)),
   counts: (added: Added) => inTurn((open) => open.counts(added)),
   check: (watch: Watcher) => inTurn((open) => open.check(watch)),
   rebuild: (watch: Watcher) => inTurn((open) => open.rebuild(watch)),

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../collections';
+import { memoize, uniqueBy } from '../collections';
 import type { SHAPES } from '../dvpd/document-schema';
 import { canBeKey } from '../profiling/profile-source';
 import { listed } from '../wording';
@@ -164,8 +164,16 @@ export class Anchors {
   }
 }
 
+const idOf = ({ hub, fields }: End): string => JSON.stringify([hub.id, fields]);
+const endIds = memoize(({ ends }: Anchor) => new Set(ends.map(idOf)));
+
 export function distinctEnds(ends: readonly End[]): End[] {
-  return uniqueBy(ends, ({ hub, fields }) => JSON.stringify([hub.id, fields]));
+  return uniqueBy(ends, idOf);
+}
+
+/** Those of the ends that the anchor does not have. */
+export function endsBeyond(anchor: Anchor, ends: readonly End[]): End[] {
+  return distinctEnds(ends).filter((end) => !endIds(anchor).has(idOf(end)));
 }
 
 /** The more fields there are in it, the less likely two different things share a key. */

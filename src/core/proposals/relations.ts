@@ -1,5 +1,5 @@
 import { subjectOf } from '../edits/table-names';
-import { type Anchor, distinctEnds } from './anchors';
+import { type Anchor, endsBeyond } from './anchors';
 import type { End } from './hubs';
 import type { PlannedLink, Relation } from './proposal';
 import type { Planner } from './propose';
@@ -32,7 +32,7 @@ export function relate(
   const ends = planner.anchors.endsOf(reference);
   if (ends.length === 0)
     return as('content', 'It stays content, because it does not hold the key of that hub.');
-  const others = distinctEnds([...anchor.ends, ...ends]).slice(anchor.ends.length);
+  const others = endsBeyond(anchor, ends);
   const [own] = anchor.ends;
   if (others.length === 0) return as('key', 'It says what a row belongs to.');
   if (anchor.shape === 'link' || !own)

@@ -47,7 +47,8 @@ export function openCsv(
   shortcut?: Shortcut,
 ): CsvTable {
   const { file } = csv;
-  const text = csv.text.replace(/^\uFEFF+/, '').replace(/\r\n?/g, '\n');
+  const unmarked = csv.text.replace(/^\uFEFF+/, '');
+  const text = unmarked.includes('\r') ? unmarked.replace(/\r\n?/g, '\n') : unmarked;
   requireMerged(file, text);
   const { delimiter, titleRows, isSpaced } = findLayout(text, knownNames);
   const body = isSpaced ? withoutSpacing(text, delimiter) : text;

@@ -11,8 +11,8 @@ function printCell(cell: string | undefined = ''): string {
 
 export function printCsv(rows: Iterable<readonly (string | undefined)[]>, width: number): string {
   const lines: string[] = [];
-  for (const row of rows)
-    lines.push(Array.from({ length: width }, (_, at) => printCell(row[at])).join(','));
+  const places = Array.from({ length: width }, (_, at) => at);
+  for (const row of rows) lines.push(places.map((at) => printCell(row[at])).join(','));
   return `${lines.join('\n')}\n`;
 }
 

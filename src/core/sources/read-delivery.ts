@@ -134,19 +134,31 @@ function openForFields(
   return { ...table, readers };
 }
 
+/** Each of a year's daily files may ask all the others, which must not be read every time. */
+const gathered = new WeakMap<CsvFile, { reading: string; evidence: (Evidence | undefined)[] }>();
+
 /** For each field, the readings to try. */
 function settleSides(
   csv: CsvFile,
   fields: readonly Field[],
   siblings: readonly CsvFile[],
 ): Side[][] {
-  const evidence = gatherEvidence(csv, fields);
+  const reading = JSON.stringify(
+    fields.map(({ name, type, raw }) => [name, type, raw.xvw_date_order, raw.xvw_decimal_mark]),
+  );
+  const evidenceOf = (file: CsvFile): (Evidence | undefined)[] => {
+    const known = gathered.get(file);
+    const evidence = known?.reading === reading ? known.evidence : gatherEvidence(file, fields);
+    gathered.set(file, { reading, evidence });
+    return evidence;
+  };
+  const evidence = evidenceOf(csv);
   const neighbours = distinctWitnesses(evidence.flatMap((each) => each ?? []));
   let elsewhere: (Evidence | undefined)[][] | undefined;
   return fields.map((field, index) => {
     let verdict = evidence[index]?.settle(neighbours) ?? 0;
     if (typeof verdict === 'object') {
-      elsewhere ??= siblings.map((sibling) => gatherEvidence(sibling, fields));
+      elsewhere ??= siblings.map(evidenceOf);
       verdict = evidence[index]?.settle(elsewhere.flatMap((each) => each[index] ?? [])) ?? 0;
     }
     if (typeof verdict === 'object') throw new OpenQuestion(field.name, verdict);
