@@ -70,9 +70,7 @@ export async function run(): Promise<void> {
         const imported = await profiled(page, 'import', () =>
           timed(async () => {
             await app.importFiles([csv]);
-            await untilShown(page, '[role=dialog] button[type=submit]:enabled', 'Import');
-            await app.submit('Import');
-            await app.dialog.waitFor({ state: 'hidden' });
+            await untilShown(page, '.notices', 'Imported sales.');
             await untilSaved(app);
           }),
         );

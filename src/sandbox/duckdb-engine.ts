@@ -11,7 +11,13 @@ interface ArrowTable {
 
 /** What the blocking build (Node) and the worker build (browser) have in common. */
 export interface DuckDb {
-  connect(): Eventually<{ query(text: string): Eventually<ArrowTable>; close(): Eventually<void> }>;
+  connect(): Eventually<{
+    query(text: string): Eventually<ArrowTable>;
+    /** Like `query`, but in slices, between which `cancelSent` is heard. */
+    send(text: string): Promise<unknown>;
+    cancelSent(): Eventually<unknown>;
+    close(): Eventually<void>;
+  }>;
   tokenize(text: string): Eventually<{ readonly offsets: readonly number[] }>;
   registerFileText(name: string, text: string): Eventually<void>;
   dropFile(name: string): Eventually<unknown>;
@@ -20,6 +26,7 @@ export interface DuckDb {
 
 const BULK_FILE = 'vaultwright-rows.csv';
 const SEMICOLON = 0x3b;
+const HEARTBEAT_MILLISECONDS = 200;
 
 // DuckDB lets no session turn external access on again.
 const SEAL = `
@@ -77,8 +84,21 @@ export async function duckDbEngine(database: DuckDb): Promise<Engine> {
 
   return {
     dialect: 'duckdb',
-    async run(script) {
-      await send(script);
+    async run(script, heartbeat) {
+      if (!heartbeat) return void (await send(script));
+      let lastBeat: Promise<unknown> | undefined;
+      const timer = setInterval(() => {
+        lastBeat = heartbeat().catch(() => connection.cancelSent());
+      }, HEARTBEAT_MILLISECONDS);
+      try {
+        await connection.send(script);
+      } catch (error) {
+        await rollBack();
+        throw error;
+      } finally {
+        clearInterval(timer);
+        await lastBeat;
+      }
     },
     async query(text, mostRows) {
       const [before, last] = await splitAtLastStatement(text);

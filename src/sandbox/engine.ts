@@ -12,11 +12,14 @@ export interface QueryResult {
   readonly rows: readonly Row[];
 }
 
+/** Asked now and then during long work. It throws to stop the work. */
+export type Heartbeat = () => Promise<void>;
+
 /** One session of an embedded, in-memory database. A failure rolls back an open transaction. */
 export interface Engine {
   readonly dialect: EngineName;
-  /** Runs any number of statements. */
-  run(script: string): Promise<void>;
+  /** Runs any number of statements. An engine that cannot be interrupted ignores `heartbeat`. */
+  run(script: string, heartbeat?: Heartbeat): Promise<void>;
   /** The result of the last statement. Booleans read `true` and `false` on every engine. */
   query(text: string, mostRows?: number): Promise<QueryResult>;
   /** Appends rows in bulk. `target` is printed SQL: a table, with or without a column list. */

@@ -24,7 +24,7 @@ import { integerLimit, TEXT } from '../core/sql/type-fit';
 import { hardRules } from '../core/staging/hard-rules';
 import type { Database } from './database';
 import type { Delivery } from './deliveries';
-import type { Row } from './engine';
+import type { Heartbeat, Row } from './engine';
 import { timestamp } from './stored-columns';
 
 export const SANDBOX_SCHEMA = 'sandbox';
@@ -162,11 +162,11 @@ function withSequenceKeys({ dialect }: Database, stage: Stage, query: Query): Sq
 export function restage(
   database: Database,
   { pipeline, table, loadDate }: Load,
-): { stage: Stage; fill(): Promise<void> } {
+): { stage: Stage; fill(heartbeat?: Heartbeat): Promise<void> } {
   const stage = new Stage(pipeline, database.dialect);
   // A stage holds what it is asked for, and the load's wishes decide which fields a reject has.
   loadStatements(pipeline, database.dialect, stage);
-  const fill = async (): Promise<void> => {
+  const fill = async (heartbeat?: Heartbeat): Promise<void> => {
     const statement = stage.statement();
     if (statement.kind !== 'stage' || statement.query.kind !== 'select') return;
     const [source, ...layers] = statement.query.with ?? [];
@@ -179,7 +179,8 @@ export function restage(
         ...layers,
       ],
     });
-    await database.run(...withSequenceKeys(database, stage, query));
+    for (const command of withSequenceKeys(database, stage, query))
+      await database.engine.run(database.print(command), heartbeat);
   };
   return { stage, fill };
 }

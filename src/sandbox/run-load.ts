@@ -6,6 +6,7 @@ import type { LoadKind } from '../core/staging/delivery';
 import { replayScript } from '../core/staging/replay-scripts';
 import { sourceQueryOf } from '../core/staging/source-query';
 import type { Database } from './database';
+import type { Heartbeat } from './engine';
 import { undoFalseDeletions } from './held-back-rows';
 import { HELD_BACK, type Load } from './kept-delivery';
 
@@ -24,6 +25,7 @@ export async function beginLoad(
   database: Database,
   delivery: Load,
   kind: LoadKind = 'load',
+  heartbeat?: Heartbeat,
 ): Promise<void> {
   const { pipeline } = delivery;
   const source = sourceTable(pipeline);
@@ -41,9 +43,11 @@ export async function beginLoad(
       ),
       database.dialect.session.setLoadDate(delivery.loadDate),
     );
-    await database.engine.run(script.replace(LAST_COMMIT, ''));
+    await database.engine.run(script.replace(LAST_COMMIT, ''), heartbeat);
     if (corrections.length > 0) await database.run(...corrections);
   } catch (error) {
+    // A cancelled load is no refusal.
+    await heartbeat?.();
     throw new InputError(`${delivery.file}: ${causeOf(error)}`);
   }
 }

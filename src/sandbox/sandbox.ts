@@ -19,7 +19,7 @@ import { checkReload } from './checks/reload';
 import { Database } from './database';
 import { type Delivery, nextLoadTime, timestampText } from './deliveries';
 import { countDerived, refreshDerived } from './derived-rows';
-import type { Engine, QueryResult, Row } from './engine';
+import type { Engine, Heartbeat, QueryResult, Row } from './engine';
 import { eraseSamples } from './erase-samples';
 import { explainHash } from './explain-hash';
 import { holdBackSets } from './held-back-rows';
@@ -47,7 +47,7 @@ export interface RebuildReport {
 
 const MOST_CONSOLE_ROWS = 10_000;
 /** Reading a file takes about this share of its load. */
-const READING_SHARE = 0.6;
+const READING_SHARE = 0.3;
 
 const unwatched: Watcher = () => true;
 
@@ -140,8 +140,9 @@ export class Sandbox {
     };
     if (kept.misfitCount > 0) await holdBackSets(database, kept);
 
-    await teller(watch, `Loading ${label}`, READING_SHARE, 1)(0);
-    await this.commit(kept, 'load');
+    const tellLoading = teller(watch, `Loading ${label}`, READING_SHARE, 1);
+    await tellLoading(0);
+    await this.commit(kept, 'load', () => tellLoading(0));
     loads.push(kept);
 
     const tables = new Set(pipeline.operations.map(({ table }) => table));
@@ -159,8 +160,8 @@ export class Sandbox {
     };
   }
 
-  private async commit(load: Load, kind: LoadKind): Promise<void> {
-    await beginLoad(this.database, load, kind);
+  private async commit(load: Load, kind: LoadKind, heartbeat?: Heartbeat): Promise<void> {
+    await beginLoad(this.database, load, kind, heartbeat);
     if (load.misfitCount > 0) await logHeldBackRows(this.database, load);
     await this.database.run(sql`COMMIT`);
     this.isRefreshed = false;

@@ -22,7 +22,7 @@ export const ENGINE_LABELS: Record<EngineName, string> = {
   postgres: 'PostgreSQL',
 };
 
-/** A running statement cannot be interrupted. After this long, cancelling ends its worker. */
+/** Not every statement can be interrupted. After this long, cancelling ends its worker. */
 const PATIENCE = 2000;
 
 const ONLY_READS = /^\s*select\b[^;]*;?\s*$/i;

@@ -4,7 +4,7 @@ import { loadRules } from '../../core/generate/load-rules';
 import { type Sql, sql, text } from '../../core/sql/fragment';
 import { counted } from '../../core/wording';
 import type { Database } from '../database';
-import { type Load, restage, STAGED } from '../kept-delivery';
+import { type Load, restage, STAGED, UNNUMBERED } from '../kept-delivery';
 import { rejectedCondition } from '../load-log';
 import type { CheckResult, Finding } from '../reports';
 import type { Rebuild } from './delivered-rows';
@@ -27,7 +27,8 @@ export async function checkRebuild(
   const findings: Finding[] = [];
   const highest = new Map<string, string>();
   for (const [index, load] of loads.entries()) {
-    await tell(index / loads.length);
+    const heartbeat = (): Promise<void> => tell(index / loads.length);
+    await heartbeat();
     const { pipeline } = load;
     const { stage, fill } = restage(database, load);
     const sequences = new Map<string, Sql>();
@@ -58,10 +59,10 @@ export async function checkRebuild(
       ),
       ...(isFeed ? [] : rejoinDifferences(rebuild)),
     ];
-    await fill();
+    await fill(heartbeat);
     for (const { meaning, query } of differences) {
       findings.push(...(await database.findings(`${load.file}: These rows ${meaning}.`, query)));
-      await tell(index / loads.length);
+      await heartbeat();
     }
     for (const [id, sequence] of sequences) {
       const seen = highest.get(id);
@@ -71,6 +72,8 @@ export async function checkRebuild(
       if (value != null) highest.set(id, value);
     }
   }
+  // These are as large as the last delivery.
+  await database.run(...[STAGED, UNNUMBERED].map((table) => sql`DROP TABLE IF EXISTS ${table}`));
   const scope = `${counted(loads.length, 'delivery', 'deliveries')} compared with the vault and its rejects`;
   return { id: 'rebuild', title: 'Every delivery can be rebuilt', scope, findings };
 }

@@ -30,14 +30,15 @@ export async function checkReload(
   const loadDate = timestampText(time);
   const findings: Finding[] = [];
   for (const [index, load] of lastLoads.entries()) {
-    await tell(index / lastLoads.length);
+    const heartbeat = (): Promise<void> => tell(index / lastLoads.length);
+    await heartbeat();
     // Where another source has had its say since, this one is news again.
     const tables = load.pipeline.operations
       .filter((operation) => !recordsEveryLoad(operation))
       .map(({ table }) => table)
       .filter((table) => !('isEnddated' in table && isLoadedLater(loads, load, table)));
     try {
-      await beginLoad(database, { ...load, time, loadDate });
+      await beginLoad(database, { ...load, time, loadDate }, 'load', heartbeat);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       findings.push({ message: error.message, columns: [], rows: [], isCut: false });
