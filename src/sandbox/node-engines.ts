@@ -15,7 +15,9 @@ async function openDuckDb(): Promise<Engine> {
     mainWorker: '',
   };
   const bundles = { mvp: bundle, eh: bundle };
-  const database = await duckdb.createDuckDB(bundles, new duckdb.VoidLogger(), duckdb.NODE_RUNTIME);
+  // Unlike Node's runtime this one has no disk, so even the path that hands over rows is only memory.
+  const runtime = duckdb.DEFAULT_RUNTIME;
+  const database = await duckdb.createDuckDB(bundles, new duckdb.VoidLogger(), runtime);
   await database.instantiate(() => undefined);
   database.open({});
   return duckDbEngine(database);

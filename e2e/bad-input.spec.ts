@@ -1,0 +1,107 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { zipSync } from 'fflate';
+import { dvpd, field, hub } from '../src/testing/dvpd-parts';
+import { App, expect, file, test } from './support/app';
+
+const shop = (key = {}) =>
+  file('shop.dvpd.json', dvpd([hub('shop_hub')], [field('no', 'shop_hub', {}, key)]));
+
+async function describeShop(app, text) {
+  await app.header('shop_hub').click();
+  await app.inspector.getByLabel('Description').fill(text);
+  await app.page.keyboard.press('Enter');
+}
+
+test('what was shown as saved survives a full storage, conflict markers and a killed tab', async ({
+  app,
+  page,
+  context,
+  baseURL,
+}) => {
+  const browser = await context.newCDPSession(page);
+  await browser.send('Storage.overrideQuotaForOrigin', { origin: baseURL, quotaSize: 1_000_000 });
+  await app.importFiles([shop()]);
+  await describeShop(app, 'first');
+  await expect(app.saveStatus).toHaveText('Saved');
+
+  const conflict = '<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> theirs\n';
+  for (const name of ['vaultwright.json', 'a.csv']) {
+    await app.importFiles([file(name, conflict)]);
+    await expect(app.dialog).toContainText(/:1:.* git conflict markers. Finish the merge/);
+    await page.keyboard.press('Escape');
+  }
+
+  const rows = randomBytes(1_500_000)
+    .toString('hex')
+    .replace(/.{200}/g, 'x$&\n');
+  await app.importFiles([file('large.csv', `code\n${rows}`)]);
+  await expect(app.saveStatus).toHaveText('Not saved');
+  await expect(page.getByRole('alert').filter({ hasText: 'storage is full' })).toBeVisible();
+  await page.getByRole('button', { name: /^Undo/ }).first().click();
+  await describeShop(app, 'second');
+  await expect(app.saveStatus).toHaveText('Saved');
+
+  const address = page.url();
+  await describeShop(app, 'second, and then some');
+  browser.send('Page.crash').catch(() => undefined);
+  await page.waitForEvent('crash');
+  const next = new App(await context.newPage());
+  await next.page.goto(address);
+  await next.header('shop_hub').click();
+  await expect(next.inspector.getByLabel('Description')).toHaveValue(/^second/);
+  await next.expectNoErrors();
+});
+
+test('a stranger’s SQL waits to be run, and then reaches no server', async ({
+  app,
+  page,
+  context,
+}) => {
+  let connections = 0;
+  const server = createServer((_, response) => response.end()).unref();
+  await once(server.on('connection', () => connections++).listen(0, '127.0.0.1'), 'listening');
+  const address = `http://127.0.0.1:${server.address().port}/a.csv`;
+  const engines = [];
+  context.on(
+    'request',
+    (request) => request.url().endsWith('.wasm') && engines.push(request.url()),
+  );
+
+  const data_extraction = { xvw_query: `SELECT no FROM read_csv('${address}')` };
+  const query = dvpd([hub('far_hub')], [field('no', 'far_hub')], {
+    pipeline_name: 'far',
+    data_extraction,
+  });
+  const zip = zipSync({
+    'shop.dvpd.json': shop({ xvw_hard_rule: 'upper(no)' }).buffer,
+    'far.dvpd.json': Buffer.from(query),
+    'samples/orders/1.csv': Buffer.from('no\na\n'),
+  });
+  await app.importFiles([file('theirs.zip', zip)]);
+  await app.source('far').click();
+  for (const tab of ['Load SQL', 'Problems', 'Run']) await app.tab(tab);
+  const panel = page.getByRole('region', { name: 'Run', exact: true });
+  await expect(panel.getByRole('button', { name: 'Load all', exact: true })).toBeVisible();
+  expect(engines).toEqual([]);
+
+  await panel.getByRole('button', { name: 'Load all', exact: true }).click();
+  await expect(panel).toContainText(/cannot run the query of far.*disabled/, { timeout: 60_000 });
+  expect(engines).not.toEqual([]);
+  expect(connections).toBe(0);
+  server.close();
+});
+
+test('typing that changes a hash says so', async ({ app, page }) => {
+  await app.importFiles([shop()]);
+  await app.source('orders').click();
+  await app.tab('DVPD');
+  await page.locator('.monaco-editor[data-uri]').click();
+  await page.keyboard.press('ControlOrMeta+f');
+  await page.getByRole('textbox', { name: 'Find' }).fill('VARCHAR(20)');
+  await expect(page.locator('.matchesCount')).toHaveText(/of 1$/);
+  await page.keyboard.press('Escape');
+  await page.keyboard.type('DATE');
+  await expect(page.getByText(/^Changes the hash keys of shop_hub/)).toBeVisible();
+});
