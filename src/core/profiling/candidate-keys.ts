@@ -19,8 +19,9 @@ export function tellsApart(
   deliveries: readonly (readonly number[])[],
 ): boolean {
   const columns = key.map(({ asKey }) => asKey);
+  // Codes count up from 1, so the last one reaches the number of rows only if none is repeated.
   const isUnique = (rows: readonly number[]): boolean =>
-    new Set(combinedCodes(columns, rows)).size === rows.length;
+    rows.length < 2 || combinedCodes(columns, rows).at(-1) === rows.length;
   // Most combinations fail within the first rows.
   return (
     deliveries.every((rows) => isUnique(rows.slice(0, FIRST_LOOK))) &&

@@ -104,7 +104,9 @@ function withoutRepeats(rows: readonly number[], columns: readonly CodedColumn[]
     columns.map(({ exact }) => exact),
     rows,
   );
-  return [...new Map(rows.map((row, index) => [codes[index], row])).values()];
+  const byCode: number[] = [];
+  for (const [index, row] of rows.entries()) byCode[codes[index] ?? 0] = row;
+  return byCode.filter((row) => row !== undefined);
 }
 
 function columnsOf(tallies: readonly Tally[]): CodedColumn[] {
@@ -151,10 +153,15 @@ function fieldProfile(
   changeRate: number | undefined,
 ): FieldProfile {
   const filled = column.asKey.length - column.nulls;
-  const different = deliveries.reduce((sum, rows) => {
-    const codes = new Set(rows.map((row) => column.asKey[row]));
-    return sum + codes.size - Number(codes.has(NO_VALUE));
-  }, 0);
+  const lastSeenIn = new Int32Array(column.distinct + 1).fill(-1);
+  let different = 0;
+  for (const [delivery, rows] of deliveries.entries()) {
+    for (const row of rows) {
+      const code = column.asKey[row] ?? NO_VALUE;
+      if (code !== NO_VALUE && lastSeenIn[code] !== delivery) different++;
+      lastSeenIn[code] = delivery;
+    }
+  }
   let emails = 0;
   for (const value of column.values()) if (value.includes('@') && EMAIL.test(value)) emails++;
   return {
