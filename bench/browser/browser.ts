@@ -5,8 +5,20 @@ import { join } from 'node:path';
 import { chromium, type Page } from '@playwright/test';
 import { strToU8, zipSync } from 'fflate';
 import sirv from 'sirv';
+import { build } from 'vite';
 import { App, file } from '../../e2e/support/app';
 import { findChromium } from '../../e2e/support/find-chromium.js';
+
+/** Builds a baseline's folder, which `open` then finds at `bench/<name>/`. */
+export async function buildPage(name: string): Promise<void> {
+  await build({
+    root: `bench/browser/${name}`,
+    base: './',
+    configFile: false,
+    logLevel: 'error',
+    build: { outDir: `../../../dist/bench/${name}` },
+  });
+}
 
 /** Serves `dist` on loopback. `open` gives a page with empty storage, at a path below `dist`. */
 export async function withBrowser(

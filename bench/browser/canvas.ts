@@ -1,9 +1,8 @@
 import type { Page } from '@playwright/test';
-import { build } from 'vite';
 import type { App } from '../../e2e/support/app';
 import { largeProject } from '../../src/testing/large-project';
 import { duration, printTable, ratio, sideBySide, timed } from '../measure';
-import { importProject, nextFrame, profiled, withBrowser } from './browser';
+import { buildPage, importProject, nextFrame, profiled, withBrowser } from './browser';
 
 const STEPS = 30;
 const PLAIN = 'Plain React Flow';
@@ -85,13 +84,7 @@ async function zoomOutTo(app: App, percent: number): Promise<void> {
 }
 
 export async function run(): Promise<void> {
-  await build({
-    root: 'bench/browser/plain-flow',
-    base: './',
-    configFile: false,
-    logLevel: 'error',
-    build: { outDir: '../../../dist/bench/plain-flow' },
-  });
+  await buildPage('plain-flow');
   await withBrowser(async (open) => {
     const plain = await open('bench/plain-flow/');
     const small = await importProject(await open('app/'), largeProject(20));

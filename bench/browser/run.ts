@@ -1,10 +1,9 @@
 import { join } from 'node:path';
 import type { Page } from '@playwright/test';
-import { build } from 'vite';
 import { inTemporaryFolder, vaultwright, writeFolder } from '../command-line';
 import { duration, median, printTable, ROUNDS, ratio, timed } from '../measure';
 import { SALES_DOCUMENT, salesCsv } from '../sales';
-import { importProject, profiled, untilSaved, withBrowser } from './browser';
+import { buildPage, importProject, profiled, untilSaved, withBrowser } from './browser';
 
 const ROWS = Number(process.env.BENCH_ROWS ?? 1_000_000);
 const MODEL = new Map([['pipelines/sales.dvpd.json', SALES_DOCUMENT]]);
@@ -35,53 +34,49 @@ async function timesAfterClick(
     await untilShown(page, selector, text);
     times.push(performance.now() - start);
   }
-  await page.close();
   return times;
 }
 
 async function plainLoad(page: Page, csv: string, hasKeys: boolean): Promise<number[]> {
   await page.getByLabel('CSV file').setInputFiles(csv);
   await page.getByLabel('Primary keys').setChecked(hasKeys);
-  return timesAfterClick(page, 'Load', [
+  const times = await timesAfterClick(page, 'Load', [
     ['output', 'Reading'],
     ['output', `${ROWS} and ${ROWS} rows`],
   ]);
+  await page.close();
+  return times;
 }
 
 export async function run(): Promise<void> {
-  await build({
-    root: 'bench/browser/plain-duckdb',
-    base: './',
-    configFile: false,
-    logLevel: 'error',
-    build: { outDir: '../../../dist/bench/plain-duckdb' },
-  });
+  await buildPage('plain-duckdb');
   await inTemporaryFolder(async (folder) => {
     const text = salesCsv(ROWS);
     const csv = join(writeFolder(folder, [['sales.csv', text]]), 'sales.csv');
     const rounds: Record<string, number>[] = [];
     await withBrowser(async (open) => {
+      const app = await importProject(await open('app/'), MODEL);
+      const { page } = app;
+      await app.source('sales').click();
+      const imported = await profiled(page, 'import', () =>
+        timed(async () => {
+          await app.importFiles([csv]);
+          await untilShown(page, '.notices', 'Imported sales.');
+          await untilSaved(app);
+        }),
+      );
+      // The samples are profiled in a worker, which would take a core from the load.
+      const profile = await timed(() => untilShown(page, '.profile-bars'));
+      await app.tab('Run');
       for (let round = 0; round < Math.min(ROUNDS, 3); round++) {
         const [, bare] = await plainLoad(await open('bench/plain-duckdb/'), csv, false);
         const [plainStart, keyed] = await plainLoad(await open('bench/plain-duckdb/'), csv, true);
-        const app = await importProject(await open('app/'), MODEL);
-        const { page } = app;
-        await app.source('sales').click();
-        const imported = await profiled(page, 'import', () =>
-          timed(async () => {
-            await app.importFiles([csv]);
-            await untilShown(page, '.notices', 'Imported sales.');
-            await untilSaved(app);
-          }),
-        );
-        // The samples are profiled in a worker, which would take a core from the load.
-        const profile = await timed(() => untilShown(page, '.profile-bars'));
-        await app.tab('Run');
         const [start, counts, checks] = await timesAfterClick(page, 'Load all', [
           ['.run-status', 'Reading'],
           ['.card-badges', `+${ROWS.toLocaleString('en')}`],
           ['.run-status', 'All checks passed'],
         ]);
+        await page.getByRole('button', { name: 'Empty the database' }).click();
         rounds.push({ bare, keyed, plainStart, imported, profile, start, counts, checks });
       }
     });
@@ -101,8 +96,8 @@ export async function run(): Promise<void> {
       compared('Run panel, until the checks are done', 'checks'),
       { Work: 'Of that, starting DuckDB: plain', Time: duration(time('plainStart')) },
       { Work: 'Of that, starting DuckDB: Run panel', Time: duration(time('start')) },
-      { Work: 'Importing the file, until it is saved', Time: duration(time('imported')) },
-      { Work: 'Profiling it afterwards, in a worker', Time: duration(time('profile')) },
+      { Work: 'Importing the file, until it is saved, once', Time: duration(time('imported')) },
+      { Work: 'Profiling it afterwards, in a worker, once', Time: duration(time('profile')) },
       {
         Work: '`vaultwright run` with its checks, once',
         Time: `${duration(usage.milliseconds)}, ${usage.megabytes.toFixed(0)} MB`,

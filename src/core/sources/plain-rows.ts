@@ -95,6 +95,7 @@ function rowPatterns(
   const [first = ''] = header;
   if (!DELIMITERS.test(delimiter) || byPlace.size < present.length || first.includes('"'))
     return [];
+  if (present.length === 0) return [];
   const mark = `[${delimiter}]`;
   const hasContent = `(?=(?:[^\\S\\n]|["${delimiter}]){0,4096}[^\\s"${delimiter}])`;
   const isNoHeader = `(?!"?${first.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}"?${mark})`;
