@@ -190,7 +190,8 @@ function satelliteRelations(
     report.error('ambiguous-tracking', [...path, 'table_name'], message);
     return undefined;
   }
-  const missing = demanded.filter((relation) => !offered.includes(relation));
+  const available = new Set(offered);
+  const missing = demanded.filter((relation) => !available.has(relation));
   for (const relation of missing) {
     const mapping = mappingsOf(satellite).find(({ relations }) => relations.includes(relation));
     const message = `${quoted(name)} is loaded for ${describeRelation(relation)}, but its parent ${quoted(parent.name)} only for ${describeRelations(offered)}. Name a relation of the parent, or map the parent's key for this one.`;
