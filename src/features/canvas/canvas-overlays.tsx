@@ -1,6 +1,6 @@
 import { useViewportStore } from '@xyflow/react';
 import { LoaderCircle, Maximize, Minus, Network, Plus, Shapes, StickyNote } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { Drawing } from '../../core/diagram/diagram-svg';
 import type { Stereotype } from '../../core/dvpd/document-schema';
 import type { Detail } from '../../core/project/diagram';
@@ -146,7 +146,8 @@ function Guidance(): ReactNode {
   );
 }
 
-export function CanvasOverlays({
+/** The surface renders at each step of a drag, and these need not. */
+export const CanvasOverlays = memo(function CanvasOverlays({
   drawing,
   isOverview,
 }: {
@@ -167,4 +168,4 @@ export function CanvasOverlays({
       )}
     </>
   );
-}
+});
