@@ -4,7 +4,8 @@ const layers = {
   storage: ['core'],
   sandbox: ['core'],
   state: ['storage', 'sandbox', 'core'],
-  features: ['state', 'ui', 'storage', 'sandbox', 'core'],
+  editor: ['state', 'ui', 'sandbox', 'core'],
+  features: ['editor', 'state', 'ui', 'storage', 'sandbox', 'core'],
   app: ['features', 'state', 'ui', 'storage', 'sandbox', 'core'],
   cli: ['sandbox', 'core'],
 };

@@ -3,9 +3,9 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { positionAt, type TextRange } from '../../core/json/locate';
 import { asEdited, type TypedChange } from '../../core/json/typed-changes';
 import { placeRange } from '../../core/problem';
+import { applyTheme, EDITOR_OPTIONS } from '../../editor/monaco';
 import { useTheme } from '../../state/theme';
 import type { Listing } from './listing';
-import { applyTheme, EDITOR_OPTIONS } from './monaco';
 
 const SEVERITIES = {
   error: MarkerSeverity.Error,

@@ -18,6 +18,7 @@ import { sqlFault } from '../../core/sql/user-sql';
 import { namesAfter } from '../../core/staging/query-completion';
 import { sourceQueryOf } from '../../core/staging/source-query';
 import { counted } from '../../core/wording';
+import { SqlEditor } from '../../editor/sql-editor';
 import { type SandboxClient, startSandbox } from '../../sandbox/sandbox-client';
 import { commitEdit } from '../../state/apply-edit';
 import { currentProject } from '../../state/project-store';
@@ -27,7 +28,6 @@ import { Button } from '../../ui/button';
 import { Callout } from '../../ui/callout';
 import { Dialog } from '../../ui/dialog';
 import { Field, Select, TextInput } from '../../ui/form';
-import { SqlEditor } from './sql-editor';
 import './query-dialog.css';
 
 /** An empty vault of the dialog's own, which starts when it is first asked. */

@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { namesAfter } from '../../core/staging/query-completion';
+import { SqlEditor } from '../../editor/sql-editor';
 import { currentProject } from '../../state/project-store';
 import { useRun } from '../../state/run-store';
-import { SqlEditor } from '../code/sql-editor';
 
 export default function ConsoleEditor({ text, run }: { text: string; run(): void }): ReactNode {
   return (

@@ -20,6 +20,12 @@ describe('scripts as each database writes them', () => {
     expect(columnsOf(result)).toEqual({ t: 'a TIMESTAMP, b DATE' });
   });
 
+  it('puts the tables inside a CREATE SCHEMA into that schema, and none after it', () => {
+    const { sources } = read(`CREATE SCHEMA shop CREATE TABLE a (id int) CREATE TABLE b (id int);
+      CREATE TABLE c (id int); CREATE SCHEMA later; CREATE TABLE d (id int);`);
+    expect(sources.map(({ schema }) => schema)).toEqual(['shop', 'shop', undefined, undefined]);
+  });
+
   it('reads pg_dump output, with partitions folded into their table', () => {
     const result = read(SCRIPTS.postgres);
     expect(columnsOf(result)).toEqual({

@@ -131,20 +131,29 @@ function excerpt(statement: Statement): string {
     : text || 'The statement';
 }
 
+/** With only an owner given, the schema takes the owner's name. */
+function createdSchema(statement: Statement): string | undefined {
+  const cursor = new Cursor(statement);
+  cursor.seek('SCHEMA');
+  cursor.accept('IF NOT EXISTS');
+  cursor.accept('AUTHORIZATION');
+  return cursor.path().at(-1);
+}
+
 /** False for a statement that has no bearing on the tables. */
 function execute(statement: Statement, script: Script): boolean {
   const cursor = new Cursor(statement);
   const object = objectKind(statement);
   if (cursor.accept('CREATE')) {
-    if (object === 'TABLE') return createTable(cursor, script);
-    if (object === 'INDEX') return createIndex(cursor, script);
+    const { enclosing } = statement;
+    const scope = enclosing ? { ...script, schema: createdSchema(enclosing) } : script;
+    if (object === 'TABLE') return createTable(cursor, scope);
+    if (object === 'INDEX') return createIndex(cursor, scope);
     if (object === 'TYPE' || object === 'DOMAIN')
       return cursor.seek(object) && !cursor.sees('BODY') && createType(cursor, script);
     // Snowflake enters a schema by creating it.
-    if (object === 'SCHEMA' && script.flavour === 'snowflake' && cursor.seek(object)) {
-      cursor.accept('IF NOT EXISTS');
-      script.schema = cursor.path().at(-1);
-    }
+    if (object === 'SCHEMA' && script.flavour === 'snowflake')
+      script.schema = createdSchema(statement);
     return false;
   }
   if (cursor.accept('ALTER TABLE', 'ALTER FOREIGN TABLE')) return alterTable(cursor, script);

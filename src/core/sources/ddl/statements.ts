@@ -2,7 +2,10 @@ import type { Flavour } from './flavour';
 import { type Token, words } from './token';
 import { Tokenizer } from './tokenize';
 
-export type Statement = readonly [Token, ...Token[]];
+export type Statement = readonly [Token, ...Token[]] & {
+  /** The `CREATE SCHEMA` that this statement is a part of. */
+  readonly enclosing?: Statement;
+};
 
 const ROUTINES = words('PROCEDURE PROC FUNCTION TRIGGER PACKAGE EVENT BODY');
 const OBJECTS = words(
@@ -43,14 +46,20 @@ export function* readStatements(text: string, flavour: Flavour, line = 1): Gener
     (flavour === 'oracle' && /^[ \t]{0,40}\/[ \t]{0,40}$/m.test(text));
   let tokens: Token[] = [];
   let depth = 0;
+  let enclosing: Statement | undefined;
   function* flush(): Generator<Statement> {
     const [first, ...rest] = tokens;
     [tokens, depth] = [[], 0];
-    if (first) yield [first, ...rest];
+    if (!first) return;
+    const statement: Statement = [first, ...rest];
+    const isSchema = first.key === 'CREATE' && objectKind(statement) === 'SCHEMA';
+    yield enclosing && !isSchema ? Object.assign(statement, { enclosing }) : statement;
+    if (isSchema) enclosing = statement;
   }
   for (let token = input.take(); token; token = input.take()) {
     if (token.kind === 'end' || token.kind === 'batch-end') {
       yield* flush();
+      enclosing = undefined;
       continue;
     }
     if (token.kind === 'command' || startsAnother(tokens, token, input.upcoming, depth))

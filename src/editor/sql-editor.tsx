@@ -1,7 +1,7 @@
 import { editor, KeyCode, KeyMod, languages, MarkerSeverity, Range } from 'monaco-editor/editor';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import type { SqlFault } from '../../core/sql/user-sql';
-import { useTheme } from '../../state/theme';
+import type { SqlFault } from '../core/sql/user-sql';
+import { useTheme } from '../state/theme';
 import { applyTheme, EDITOR_OPTIONS } from './monaco';
 
 interface Props {

@@ -4,10 +4,11 @@ import 'monaco-editor/features/register.all';
 import 'monaco-editor/languages/definitions/sql/register';
 import jsonWorker from 'monaco-editor/languages/features/json/json.worker?worker&url';
 import { jsonDefaults } from 'monaco-editor/languages/features/json/register';
-import { documentJsonSchema, profileJsonSchema } from '../../core/dvpd/json-schema';
-import { startWorker } from '../../sandbox/start-worker';
-import type { Theme } from '../../state/theme';
-import { tokenColour } from '../../ui/token-colour';
+import { documentJsonSchema, profileJsonSchema } from '../core/dvpd/json-schema';
+import { startWorker } from '../sandbox/start-worker';
+import type { Theme } from '../state/theme';
+import { tokenColour } from '../ui/token-colour';
+import './editor.css';
 
 self.MonacoEnvironment = {
   getWorker: (_id, label) => startWorker(label === 'json' ? jsonWorker : editorWorker),
