@@ -41,6 +41,8 @@ test('neighbours become a named view, with folded satellites and less detail', a
     collapsed: ['vault.customer_hub'],
   });
 
+  await expect(app.saveStatus).toHaveText('Saved');
+  await page.reload();
   await page.getByRole('button', { name: 'View: Stores' }).click();
   await page.getByRole('menuitem', { name: 'All tables' }).click();
   await expect(app.row('customer_crm_sat', 'city')).toBeVisible();

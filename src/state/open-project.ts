@@ -6,7 +6,7 @@ import { choose, notifyError } from './dialogs';
 import { leaveFolder, resumeFolder } from './folder-binding';
 import { NO_PROJECT, useProjectStore } from './project-store';
 import { keepSaved, useSaving } from './saving';
-import { resetView } from './view-store';
+import { resetView, useView } from './view-store';
 
 const NEWER =
   'This project was saved by a newer Vaultwright, so it is read-only here. Update Vaultwright to edit it.';
@@ -17,6 +17,15 @@ let stopSaving = (): void => {};
 function showInAddress(id: string | undefined): void {
   history.replaceState(null, '', id === undefined ? location.pathname + location.search : `#${id}`);
 }
+
+const viewKey = (id: string): string => `view of ${id}`;
+
+// And to the view that it showed.
+useView.subscribe(({ diagram }, previous) => {
+  const { id } = useProjectStore.getState();
+  if (id !== undefined && diagram !== previous.diagram)
+    sessionStorage.setItem(viewKey(id), diagram);
+});
 
 /** False when the user would rather stay, because the latest changes could not be saved. */
 export async function closeProject(): Promise<boolean> {
@@ -44,6 +53,8 @@ export function abandonProject(): void {
 function show(id: string, project: Project, stored: ProjectFiles, isStoredByNewer = false): void {
   const isNewer = isStoredByNewer || project.manifest.formatVersion > FORMAT_VERSION;
   resetView(project);
+  // An unknown view gives way to the main one when the project is set.
+  useView.setState(({ diagram }) => ({ diagram: sessionStorage.getItem(viewKey(id)) ?? diagram }));
   useProjectStore.setState({
     ...NO_PROJECT,
     id,
