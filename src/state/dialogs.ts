@@ -79,6 +79,11 @@ export function showDialog(Content: ComponentType<{ close(): void }>): void {
   open((base) => ({ ...base, kind: 'custom', Content }));
 }
 
+/** Counts as open while its script loads, so that what is typed for it is not taken for commands. */
+export function whileOpening<T>(loading: Promise<T>): Promise<T> {
+  return loading.finally(open((base) => ({ ...base, kind: 'custom', Content: () => null })));
+}
+
 /** Gives the way to take the dialog away again. */
 export function showProgress(
   title: string,

@@ -1,11 +1,11 @@
 import { sourceQueryOf } from '../../core/staging/source-query';
 import type { Command } from '../../state/commands';
-import { showDialog } from '../../state/dialogs';
+import { showDialog, whileOpening } from '../../state/dialogs';
 import { currentProject } from '../../state/project-store';
 import { useView } from '../../state/view-store';
 
 async function openQuery(file?: string): Promise<void> {
-  const { QueryDialog } = await import('./query-dialog');
+  const { QueryDialog } = await whileOpening(import('./query-dialog'));
   showDialog(({ close }) => <QueryDialog file={file} close={close} />);
 }
 

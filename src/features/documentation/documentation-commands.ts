@@ -1,12 +1,13 @@
 import type { Command } from '../../state/commands';
-import { showDialog } from '../../state/dialogs';
+import { showDialog, whileOpening } from '../../state/dialogs';
 
 export const documentationCommands: readonly Command[] = [
   {
     id: 'show-documentation',
     label: 'Read the documentation',
     group: 'Export',
-    run: async () => showDialog((await import('./documentation-dialog')).DocumentationDialog),
+    run: async () =>
+      showDialog((await whileOpening(import('./documentation-dialog'))).DocumentationDialog),
   },
   {
     id: 'export-documentation',

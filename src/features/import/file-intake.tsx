@@ -1,7 +1,7 @@
 import { Upload } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Command } from '../../state/commands';
-import { showDialog, useDialogs } from '../../state/dialogs';
+import { showDialog, useDialogs, whileOpening } from '../../state/dialogs';
 import { useProjectStore } from '../../state/project-store';
 import { droppedFiles } from '../../storage/incoming-files';
 import './import.css';
@@ -23,7 +23,7 @@ export const importCommands: readonly Command[] = [
     id: 'import-text',
     label: 'Import from a database',
     group: 'Project',
-    run: async () => showDialog((await import('./paste-dialog')).PasteDialog),
+    run: async () => showDialog((await whileOpening(import('./paste-dialog'))).PasteDialog),
   },
   {
     id: 'review-import',

@@ -1,5 +1,5 @@
 import type { Command } from '../../state/commands';
-import { showDialog } from '../../state/dialogs';
+import { showDialog, whileOpening } from '../../state/dialogs';
 import { currentProject } from '../../state/project-store';
 
 export const proposeCommands: readonly Command[] = [
@@ -9,6 +9,6 @@ export const proposeCommands: readonly Command[] = [
     group: 'Sources',
     keys: ['P'],
     when: () => currentProject().documents.size > 0,
-    run: async () => showDialog((await import('./review-dialog')).ReviewDialog),
+    run: async () => showDialog((await whileOpening(import('./review-dialog'))).ReviewDialog),
   },
 ];

@@ -1,5 +1,5 @@
 import type { Command } from '../../state/commands';
-import { showDialog } from '../../state/dialogs';
+import { showDialog, whileOpening } from '../../state/dialogs';
 import { currentProject } from '../../state/project-store';
 import { useRun } from '../../state/run-store';
 import { showTab } from '../../state/view-store';
@@ -37,6 +37,6 @@ export const runCommands: readonly Command[] = [
     label: 'Erase a person',
     group: 'Export',
     when: () => currentProject().vault.pipelines.length > 0,
-    run: async () => showDialog((await import('./erase-dialog')).EraseDialog),
+    run: async () => showDialog((await whileOpening(import('./erase-dialog'))).EraseDialog),
   },
 ];
