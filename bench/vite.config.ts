@@ -4,5 +4,6 @@ import { defineConfig } from 'vite';
 export default defineConfig({
   publicDir: false,
   logLevel: 'warn',
-  build: { ssr: 'bench/main.ts', outDir: 'dist/bench' },
+  // As deep as src/testing, whose code finds the public data sets by a relative path.
+  build: { ssr: 'bench/main.ts', outDir: 'dist/bench', assetsDir: '' },
 });

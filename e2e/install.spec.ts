@@ -122,6 +122,6 @@ test('under a sub-path: outlasts an update, works offline, and reaches no other 
   expect(await keptEntries(page)).toBe(2);
   await page.reload();
   expect(await entryOf(page)).toContain('next-');
-  await expect(app.table('book_hub')).toBeVisible();
+  await expect(app.table('store_hub')).toBeVisible();
   await expect.poll(() => keptEntries(page)).toBe(1);
 });

@@ -39,7 +39,7 @@ test('personal columns are marked, moved apart and erased', async ({ app, page }
   await page.getByRole('menuitem', { name: 'Erase a person' }).click();
   await button('Run on the samples').click();
   await expect(page.getByRole('alert')).toContainText('The key is empty');
-  await page.getByLabel('customer_no').fill('C001');
+  await app.dialog.getByLabel('customer_no').fill('C001');
   await expect(page.getByRole('region', { name: 'Erased' })).toContainText('customer_phone_msat');
   await expectAccessible(page, '.dialog');
   await button('Run on the samples').click();

@@ -105,7 +105,8 @@ export async function run(): Promise<void> {
       },
     ]);
 
-    const blank = await open('none');
+    const blank = await open('app/');
+    await blank.goto('about:blank');
     const rows: Record<string, string>[] = [];
     for (const percent of [80, 50, 25, 10, 2]) {
       for (const app of [small, large]) await zoomOutTo(app, percent);

@@ -1,6 +1,6 @@
 import { derivedTables, hasTable } from '../core/derived/derived-tables';
 import { followInDerived } from '../core/derived/follow-vault';
-import { outgrownTables, placeNewTables } from '../core/diagram/placement';
+import { grownTables, outgrownTables, placeNewTables } from '../core/diagram/placement';
 import type { Scene } from '../core/diagram/scene';
 import { describeHashChanges, describeLosses, hashChanges } from '../core/edits/consequences';
 import { setMembers, setPositions } from '../core/edits/diagrams';
@@ -37,6 +37,8 @@ function withPlaces(before: Project, edited: Project, wishes: EditOptions['wishe
   const after = setMembers(view.diagram, 'tables', added, true)(edited);
   const sceneOf = (project: Project): Scene => sceneOfView(project, view.diagram);
   const scene = sceneOf(after);
+  const grown = grownTables(sceneOf(before), scene);
+  if (added.length + grown.size === 0) return after;
   const wanted = new Map(wishes);
   const known = positionsOf(after, view);
   const positions = new Map([...known].filter(([id]) => hasTable(after, id)));
@@ -46,7 +48,7 @@ function withPlaces(before: Project, edited: Project, wishes: EditOptions['wishe
   );
   if (vacated && others.length === 0 && added.length === 1 && added[0] && !positions.has(added[0]))
     wanted.set(added[0], vacated[1]);
-  const outgrown = outgrownTables(sceneOf(before), scene, positions);
+  const outgrown = outgrownTables(grown, scene, positions);
   const staying = new Map([...positions].filter(([id]) => !outgrown.includes(id)));
   if ([...scene.tables.keys()].filter((id) => !positions.has(id)).length > MOST_PLACED_ONE_BY_ONE)
     return after;

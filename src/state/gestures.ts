@@ -1,5 +1,6 @@
 import type { PointerEvent as ReactPointerEvent } from 'react';
 import { create } from 'zustand';
+import { memoize } from '../core/collections';
 import {
   type Gesture,
   type Held,
@@ -47,7 +48,10 @@ export const useGesture = create<GestureState>(() => ({
 export function previewGesture(held: Held, target: Target): Preview {
   try {
     const gesture = planGesture(currentProject(), held, target);
-    return { gesture, warnings: gesture.kind === 'step' ? hashWarnings(gesture.edit) : [] };
+    if (gesture.kind !== 'step') return { gesture, warnings: [] };
+    // The drop then finds its result ready.
+    const edit = memoize(gesture.edit);
+    return { gesture: { ...gesture, edit }, warnings: hashWarnings(edit) };
   } catch (error) {
     return { gesture: { kind: 'refused', summary: messageOf(error) }, warnings: [] };
   }

@@ -1,6 +1,6 @@
 import { STEREOTYPES } from '../dvpd/document-schema';
 import type { Point } from '../project/diagram';
-import { bounds, overlaps, type Rect, rectAt, snap } from './geometry';
+import { bounds, overlaps, type Rect, rectAt, type Size, snap } from './geometry';
 import { type Scene, type SceneTable, upstreamOf } from './scene';
 
 const MARGIN = 24;
@@ -89,20 +89,28 @@ export function placeNewTables(
   return placed;
 }
 
-/** The cards that an edit made larger, and that now run into another. */
+/** The cards that an edit made larger, with their earlier size. */
+export function grownTables(before: Scene, after: Scene): Map<string, Size> {
+  const grown = new Map<string, Size>();
+  for (const { id, card } of after.tables.values()) {
+    const earlier = before.tables.get(id)?.card;
+    if (earlier && (earlier.height < card.height || earlier.width < card.width))
+      grown.set(id, earlier);
+  }
+  return grown;
+}
+
+/** Those of them that now run into another. */
 export function outgrownTables(
-  before: Scene,
-  after: Scene,
+  grown: ReadonlyMap<string, Size>,
+  scene: Scene,
   positions: ReadonlyMap<string, Point>,
 ): string[] {
-  const rects = placedRects(after, positions);
-  return [...rects]
-    .filter(([id, rect]) => {
-      const earlier = before.tables.get(id)?.card;
-      const hasGrown = earlier && (earlier.height < rect.height || earlier.width < rect.width);
-      const collides = (own: Rect): boolean =>
-        [...rects.values()].some((other) => other !== rect && overlaps(own, other, 4));
-      return hasGrown && collides(rect) && !collides(rectAt([rect.x, rect.y], earlier));
-    })
-    .map(([id]) => id);
+  const rects = placedRects(scene, positions);
+  return [...grown].flatMap(([id, earlier]) => {
+    const rect = rects.get(id);
+    const collides = (own: Rect): boolean =>
+      [...rects.values()].some((other) => other !== rect && overlaps(own, other, 4));
+    return rect && collides(rect) && !collides(rectAt([rect.x, rect.y], earlier)) ? id : [];
+  });
 }
