@@ -13,7 +13,7 @@ async function review(app, files) {
   await app.importFiles(files);
   // Small data files need no preview, and are imported at once.
   if (files[0].name.endsWith('.sql')) await app.submit('Import and propose a model');
-  else await app.page.getByRole('button', { name: 'Propose a model' }).click();
+  else await app.page.locator('.notices').getByRole('button', { name: 'Propose a model' }).click();
   const dialog = app.page.getByRole('dialog', { name: 'Propose a model' });
   const pane = dialog.getByRole('region', { name: 'Proposal' });
   const button = (name, within = dialog) => within.getByRole('button', { name, exact: true });

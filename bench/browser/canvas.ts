@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test';
 import type { App } from '../../e2e/support/app';
 import { largeProject } from '../../src/testing/large-project';
-import { duration, printTable, ratio, sideBySide, timed } from '../measure';
+import { duration, printTable, ROUNDS, ratio, sideBySide, timed } from '../measure';
 import { buildPage, importProject, nextFrame, profiled, withBrowser } from './browser';
 
 const STEPS = 30;
@@ -76,11 +76,12 @@ const GESTURES: Record<string, (page: Page) => Promise<number>> = {
 async function zoomOutTo(app: App, percent: number): Promise<void> {
   const { page } = app;
   await app.command('topic3_hub');
-  await page.mouse.move(680, 300);
-  while (Number.parseInt(await page.locator('.zoom-level').innerText(), 10) > percent) {
-    await page.mouse.wheel(0, 40);
-    await nextFrame(page);
+  for (let step = 0; step < 40; step++) {
+    if (Number.parseInt(await page.locator('.zoom-level').innerText(), 10) <= percent) return;
+    await page.keyboard.press('-');
+    await page.waitForTimeout(160);
   }
+  throw new Error(`The canvas does not zoom out to ${percent}%.`);
 }
 
 export async function run(): Promise<void> {
@@ -108,7 +109,7 @@ export async function run(): Promise<void> {
     const blank = await open('app/');
     await blank.goto('about:blank');
     const rows: Record<string, string>[] = [];
-    for (const percent of [80, 50, 25, 10, 2]) {
+    for (const percent of [80, 30, 4]) {
       for (const app of [small, large]) await zoomOutTo(app, percent);
       for (const [gesture, time] of Object.entries(GESTURES)) {
         const times = await sideBySide(
@@ -119,11 +120,11 @@ export async function run(): Promise<void> {
               profiled(large.page, `${gesture} ${percent}`, () => time(large.page)),
             ...(percent === 80 && { [PLAIN]: () => time(plain) }),
           },
-          3,
+          Math.min(ROUNDS, 3),
         );
         if (Number.isNaN(times['2,000 tables'])) continue;
         const cells = Object.entries(times).map(([name, each]) => [name, duration(each)]);
-        rows.push({ Gesture: `${gesture} at ${percent}%`, ...Object.fromEntries(cells) });
+        rows.push({ Gesture: `${gesture} at up to ${percent}%`, ...Object.fromEntries(cells) });
       }
     }
     printTable('One pointer step', rows);
