@@ -118,7 +118,7 @@ export async function run(): Promise<void> {
             '20 tables': () => time(small.page),
             '2,000 tables': () =>
               profiled(large.page, `${gesture} ${percent}`, () => time(large.page)),
-            ...(percent === 80 && { [PLAIN]: () => time(plain) }),
+            ...(percent === 80 && gesture === 'Drag' && { [PLAIN]: () => time(plain) }),
           },
           Math.min(ROUNDS, 3),
         );
