@@ -6,6 +6,8 @@ import { buildPage, importProject, nextFrame, profiled, withBrowser } from './br
 
 const STEPS = 30;
 const PLAIN = 'Plain React Flow';
+/** Its first table's. Searching that page for a spot would take minutes. */
+const PLAIN_HEADER = { x: 130, y: 108 };
 
 /** From the start of a reload until the frame that shows the tables has been drawn. */
 function openingTime(page: Page, name: string, shown: string): Promise<number> {
@@ -118,7 +120,8 @@ export async function run(): Promise<void> {
             '20 tables': () => time(small.page),
             '2,000 tables': () =>
               profiled(large.page, `${gesture} ${percent}`, () => time(large.page)),
-            ...(percent === 80 && gesture === 'Drag' && { [PLAIN]: () => time(plain) }),
+            ...(percent === 80 &&
+              gesture === 'Drag' && { [PLAIN]: () => dragTime(plain, PLAIN_HEADER) }),
           },
           Math.min(ROUNDS, 3),
         );
