@@ -145,7 +145,7 @@ it('grows in step with the project, even where all sources and marts share one h
 
 it('has the colours of the app', () => {
   const tokens = (text) => text.match(/^ {2}--[\w-]+: light-dark.*/gm);
-  const own = tokens(readFileSync('src/core/documentation/assets/site.css', 'utf8'));
+  const own = tokens(readFileSync('src/core/documentation/assets/base.css', 'utf8'));
   expect(tokens(readFileSync('src/ui/tokens.css', 'utf8'))).toEqual(expect.arrayContaining(own));
   expect(own.length).toBeGreaterThan(20);
 });

@@ -1,5 +1,3 @@
-import font from '@fontsource-variable/inter/files/inter-latin-wght-normal.woff2?inline';
-import fontLicence from '@fontsource-variable/inter/LICENSE?raw';
 import {
   INDEX_FILE,
   INDEX_PAGE,
@@ -11,7 +9,6 @@ import {
   STYLE_FILE,
   TABLES_PAGE,
 } from './addresses';
-import styles from './assets/site.css?raw';
 import script from './assets/site.js?raw';
 import { type Catalogue, entriesOf } from './catalogue';
 import { sourcePage, tablePage } from './entry-pages';
@@ -20,6 +17,7 @@ import { mappingCsv } from './mapping-csv';
 import { metadataMartScript } from './metadata-mart';
 import { areaPage, indexPage, problemsPage, sourcesPage, tablesPage } from './overview-pages';
 import { columnAnchor } from './parts';
+import { STYLES } from './site-styles';
 
 /** Path → its text. Each file is made when it is asked for, so one page of a huge site is quick. */
 export type Site = ReadonlyMap<string, () => string>;
@@ -100,9 +98,8 @@ export function siteOf(catalogue: Catalogue): Site {
     add(table.page, table.name, () => tablePage(table, catalogue));
   for (const source of catalogue.sources)
     add(source.page, source.name, () => sourcePage(source, catalogue));
-  const fontFace = `@font-face {\n  font-family: "Inter Variable";\n  font-weight: 100 900;\n  src: url("${font}");\n}\n`;
   return site
-    .set(STYLE_FILE, () => `${styles}\n/* The font below:\n\n${fontLicence}*/\n${fontFace}`)
+    .set(STYLE_FILE, () => STYLES)
     .set(
       SCRIPT_FILE,
       () => `${script.replace('export function', 'function')}startSearch(document);\n`,
