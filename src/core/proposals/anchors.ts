@@ -1,13 +1,14 @@
-import { memoize, uniqueBy } from '../collections';
+import { memoize } from '../collections';
 import type { SHAPES } from '../dvpd/document-schema';
 import { canBeKey } from '../profiling/profile-source';
 import { listed } from '../wording';
-import { aligned, type End, type Hubs } from './hubs';
+import { isAmong } from './field-sets';
+import { aligned, distinctEnds, type End, endKey, type Hubs } from './hubs';
 import { type Reference, subjectOfTarget } from './references';
 import { supplied } from './row-keys';
 import { chooseShape, possibleShapes, type ShapeChoice } from './shapes';
 import { bareNames, describingFields, type Source, typeOf } from './source';
-import { isAmong, type Survey } from './survey';
+import type { Survey } from './survey';
 import { isKeyWord, singular, wordsOf } from './words';
 
 export type Shape = (typeof SHAPES)[number];
@@ -164,16 +165,11 @@ export class Anchors {
   }
 }
 
-const idOf = ({ hub, fields }: End): string => JSON.stringify([hub.id, fields]);
-const endIds = memoize(({ ends }: Anchor) => new Set(ends.map(idOf)));
-
-export function distinctEnds(ends: readonly End[]): End[] {
-  return uniqueBy(ends, idOf);
-}
+const endIds = memoize(({ ends }: Anchor) => new Set(ends.map(endKey)));
 
 /** Those of the ends that the anchor does not have. */
 export function endsBeyond(anchor: Anchor, ends: readonly End[]): End[] {
-  return distinctEnds(ends).filter((end) => !endIds(anchor).has(idOf(end)));
+  return distinctEnds(ends).filter((end) => !endIds(anchor).has(endKey(end)));
 }
 
 /** The more fields there are in it, the less likely two different things share a key. */

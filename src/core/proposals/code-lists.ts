@@ -1,7 +1,7 @@
 import { parseDataType } from '../sql/data-type';
 import { listed } from '../wording';
 import type { RowKey } from './row-keys';
-import { describingFields, type Source, typeOf } from './source';
+import { describingFields, isText, type Source, typeOf } from './source';
 import { isLabel, isMarkedAsList, keyStem, soundsLikeList, wordsOf } from './words';
 
 const MOST_DESCRIBING = 3;
@@ -42,9 +42,9 @@ export function codeListReason(
     const isPairing = key.fields.every((field) => listFields.includes(field));
     return isPairing ? 'It only pairs the codes of other code lists.' : undefined;
   }
-  const isText = (field: string): boolean => parseDataType(typeOf(source, field))?.kind === 'text';
   const isLabelled =
-    describing.some(isLabel) || (describing.length <= 1 && describing.every(isText));
+    describing.some(isLabel) ||
+    (describing.length <= 1 && describing.every((field) => isText(source, field)));
   // `account_status` with the key `account_id` is about accounts, and lists no statuses.
   const keyWord = keyStem(key.fields[0] ?? '')?.at(-1);
   const isNamedList =

@@ -1,3 +1,4 @@
+import { uniqueBy } from '../collections';
 import { hashedColumns } from '../compiler/columns';
 import { type Hub, MAIN_RELATION, type Outline, tableId } from '../compiler/outline';
 import { hubFeeds } from '../edits/feed-hub';
@@ -6,10 +7,11 @@ import type { FedColumn } from '../edits/targets';
 import type { VaultTable } from '../model/vault';
 import { applyPattern } from '../project/naming';
 import type { Project } from '../project/project';
+import { isSameSet, isSubset } from './field-sets';
 import { columnNamer, type TableName, type TableNames } from './names';
 import type { Reference } from './references';
 import { supplied } from './row-keys';
-import { isSameSet, isSubset, type Source, typeOf } from './source';
+import { type Source, typeOf } from './source';
 import type { Survey } from './survey';
 import { squashed } from './words';
 
@@ -30,6 +32,12 @@ export interface End {
   readonly hub: PlannedHub;
   readonly fields: readonly string[];
   readonly role: string | undefined;
+}
+
+export const endKey = ({ hub, fields }: End): string => JSON.stringify([hub.id, fields]);
+
+export function distinctEnds(ends: readonly End[]): End[] {
+  return uniqueBy(ends, endKey);
 }
 
 /** The hubs that the project has and those that are proposed, each as one object. */

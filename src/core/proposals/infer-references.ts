@@ -1,11 +1,10 @@
 import { groupBy } from '../collections';
 import { canBeKey } from '../profiling/profile-source';
 import { shareFound } from '../profiling/value-set';
-import { parseDataType } from '../sql/data-type';
 import { percent } from '../wording';
 import { type OwnKey, TELLING_ROWS } from './own-keys';
 import type { Reference } from './references';
-import { bareNames, type Source, typeOf } from './source';
+import { bareNames, isText, type Source, typeOf } from './source';
 import { isBusinessCode, joinedKeyStem, keyStem, soundsLikeList, squashed, wordsOf } from './words';
 
 export type Target = Pick<OwnKey, 'source' | 'field' | 'label'>;
@@ -29,10 +28,6 @@ export function indexTargets(keys: readonly Target[], all: readonly Target[]): I
     bySubject: groupBy(keys, ({ source }) => squashed(source.subject)),
     sampledText: all.filter(({ source, field }) => source.profile && isText(source, field)),
   };
-}
-
-function isText(source: Source, field: string): boolean {
-  return parseDataType(typeOf(source, field))?.kind === 'text';
 }
 
 /** The references that names and sample values suggest. */

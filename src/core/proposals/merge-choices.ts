@@ -28,10 +28,8 @@ export function mergeChoices(
   { hubs, byFile }: Proposals,
   chosen: readonly Proposal[],
 ): MergeChoice[] {
-  const valuesOf = (proposal: Proposal | undefined): ValueSet | undefined =>
-    proposal && sampleKeys(proposal);
   const only = chosen.length === 1 ? chosen[0] : undefined;
-  const values = valuesOf(only);
+  const values = only && sampleKeys(only);
   const overlaps =
     only && values
       ? hubOverlaps(project.vault, profiles, only.source.file, keyFields(only)[0] ?? '')
@@ -44,7 +42,8 @@ export function mergeChoices(
     )
     .filter(({ owner }) => owner === undefined || owner !== only?.source)
     .map(({ id, name, columns, existing, owner }) => {
-      const theirs = valuesOf(owner && byFile.get(owner.file));
+      const other = owner && byFile.get(owner.file);
+      const theirs = other && sampleKeys(other);
       return {
         id,
         name,

@@ -1,8 +1,8 @@
 import { subjectOf } from '../edits/table-names';
 import type { SourceProfiles } from '../profiling/source-profile';
 import type { Project } from '../project/project';
-import { type Anchor, Anchors, distinctEnds } from './anchors';
-import { type End, Hubs, type PlannedHub } from './hubs';
+import { type Anchor, Anchors } from './anchors';
+import { distinctEnds, type End, Hubs, type PlannedHub } from './hubs';
 import { TableNames } from './names';
 import type { Centre, Proposal } from './proposal';
 import { relate } from './relations';

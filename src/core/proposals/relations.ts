@@ -1,12 +1,11 @@
 import { subjectOf } from '../edits/table-names';
 import { type Anchor, endsBeyond } from './anchors';
+import { isAmong, isSubset } from './field-sets';
 import type { End } from './hubs';
 import type { PlannedLink, Relation } from './proposal';
 import type { Planner } from './propose';
 import type { Reference } from './references';
 import { planEffectivity } from './satellites';
-import { isSubset } from './source';
-import { isAmong } from './survey';
 
 /** What becomes of a reference from the source that `anchor` and `subject` are of. */
 export function relate(

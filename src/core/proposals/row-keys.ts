@@ -1,10 +1,10 @@
 import { canBeKey } from '../profiling/profile-source';
 import { identifiesRows } from '../profiling/source-profile';
-import { parseDataType } from '../sql/data-type';
 import { counted, listed } from '../wording';
+import { isSameSet, isSubset } from './field-sets';
 import { isVersionedBy, type OwnKey, TELLING_ROWS } from './own-keys';
 import { type Reference, subjectOfTarget } from './references';
-import { isSameSet, isSubset, type Source, typeOf } from './source';
+import { kindOf, type Source, typeOf } from './source';
 import { isBusinessCode, isLabel, isLineNumber, isRowMarker, squashed } from './words';
 
 /** What identifies a source's subject. */
@@ -54,7 +54,7 @@ function repeated(reference: Reference, name: string): string | undefined {
 
 export function isSurrogate(source: Source, key: readonly string[]): boolean {
   const [field = ''] = key;
-  const kind = parseDataType(typeOf(source, field))?.kind ?? '';
+  const kind = kindOf(source, field) ?? '';
   return (
     key.length === 1 && ['integer', 'decimal', 'uuid'].includes(kind) && !isBusinessCode(field)
   );
@@ -152,7 +152,7 @@ function sampledKey(source: Source, { outgoing }: Neighbourhood): RowKey | undef
 }
 
 function isMoment(source: Source, key: readonly string[]): boolean {
-  return key.some((name) => /^time/.test(parseDataType(typeOf(source, name))?.kind ?? ''));
+  return key.some((name) => /^time/.test(kindOf(source, name) ?? ''));
 }
 
 function isNamedAfter(source: Source, reference: Reference): boolean {

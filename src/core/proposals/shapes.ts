@@ -1,9 +1,9 @@
-import { parseDataType } from '../sql/data-type';
 import { listed } from '../wording';
 import type { Shape } from './anchors';
+import { isSubset } from './field-sets';
 import { type Reference, subjectOfTarget } from './references';
 import { isSurrogate, type RowKey } from './row-keys';
-import { describingFields, isSubset, type Source, typeOf } from './source';
+import { describingFields, kindOf, type Source } from './source';
 import { isLineNumber, soundsLikeLine } from './words';
 
 export interface ShapeChoice {
@@ -118,8 +118,7 @@ function withOwners(
       reason: `It has one row per ${owner}, and only describes it.`,
     };
   const isCounted = (field: string): boolean =>
-    isLineNumber(field) ||
-    (soundsLikeLine(source.subject) && parseDataType(typeOf(source, field))?.kind === 'integer');
+    isLineNumber(field) || (soundsLikeLine(source.subject) && kindOf(source, field) === 'integer');
   if (references.length === 1 && !rest.some(isCounted)) {
     const reason = `It has several rows per ${owner}, told apart by ${listed(rest)}. A delivery must bring all rows of each ${owner} that it names.`;
     return { shape: 'multi-active', owners, reason };

@@ -6,6 +6,7 @@ import { isMarkedPersonal } from '../model/personal';
 import type { SourceProfile, SourceProfiles } from '../profiling/source-profile';
 import type { Project } from '../project/project';
 import { type DeclaredKeys, declaredKeys } from '../sources/declared-keys';
+import { type DataType, parseDataType } from '../sql/data-type';
 import { isDelivered } from '../staging/hard-rules';
 import { sourceQueryOf } from '../staging/source-query';
 import { type Effect, effectOn } from './field-rules';
@@ -113,6 +114,14 @@ export function typeOf(source: Source, field: string): string {
   return source.fields.get(field)?.type ?? '';
 }
 
+export function kindOf(source: Source, field: string): DataType['kind'] | undefined {
+  return parseDataType(typeOf(source, field))?.kind;
+}
+
+export function isText(source: Source, field: string): boolean {
+  return kindOf(source, field) === 'text';
+}
+
 /** The fields that say something about the thing, and not about its row. */
 export function describingFields(source: Source, except: readonly string[]): string[] {
   return [...source.fields.keys()].filter(
@@ -133,11 +142,3 @@ export const bareNames = memoize(({ fields }: Source): ReadonlyMap<string, strin
     words.every(([, each]) => each.length > 1 && each[0] === prefix);
   return new Map(words.map(([name, each]) => [name, each.slice(Number(isShared)).join('_')]));
 });
-
-export function isSameSet(a: readonly string[], b: readonly string[]): boolean {
-  return a.length === b.length && isSubset(a, b);
-}
-
-export function isSubset(part: readonly string[], whole: readonly string[]): boolean {
-  return part.every((name) => whole.includes(name));
-}

@@ -2,18 +2,12 @@ import { groupBy } from '../collections';
 import type { SourceProfiles } from '../profiling/source-profile';
 import type { Project } from '../project/project';
 import { codeListReason } from './code-lists';
+import { isAmong } from './field-sets';
 import { ownKeys } from './own-keys';
 import { findReferences, type Reference } from './references';
 import { type Neighbourhood, type RowKey, rowKeyOf } from './row-keys';
-import { isSameSet, readSources, type Source } from './source';
+import { readSources, type Source } from './source';
 import { soundsLikeList } from './words';
-
-export function isAmong(
-  lists: readonly (readonly string[])[] | undefined,
-  fields: readonly string[],
-): boolean {
-  return lists?.some((each) => isSameSet(each, fields)) ?? false;
-}
 
 /** How the sources hang together: their keys, their references, and which are code lists. */
 export class Survey {

@@ -11,8 +11,7 @@ import type { JsonObject } from '../json/json-value';
 import { isMarkedPersonal, PERSONAL_KEY } from '../model/personal';
 import { freeName } from '../project/naming';
 import type { Project } from '../project/project';
-import { distinctEnds } from './anchors';
-import type { End, PlannedHub } from './hubs';
+import { distinctEnds, type End, endKey, type PlannedHub } from './hubs';
 import { columnNamer, MOST_BYTES, shortened } from './names';
 import {
   endsOf,
@@ -32,8 +31,6 @@ interface Use {
   /** The link's column for it. */
   readonly column: string;
 }
-
-const endKey = ({ hub, fields }: End): string => JSON.stringify([hub.id, fields]);
 
 /** Collects the tables and targets of one document, so that it is written in one pass. */
 class DocumentPlan {

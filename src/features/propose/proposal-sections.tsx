@@ -1,8 +1,8 @@
 import { Minus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { SPLITS } from '../../core/dvpd/document-schema';
+import { isSameSet } from '../../core/proposals/field-sets';
 import { type Proposal, type Relation, tablesOf } from '../../core/proposals/proposal';
-import { isSameSet } from '../../core/proposals/source';
 import { listed, percent } from '../../core/wording';
 import { asOptions, Checkbox } from '../../ui/form';
 import { Glyph } from '../../ui/glyph';

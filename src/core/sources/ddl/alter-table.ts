@@ -1,15 +1,10 @@
 import { quoted } from '../../wording';
 import type { Cursor } from './cursor';
-import {
-  type ColumnDraft,
-  findColumn,
-  isSameName,
-  type TableDraft,
-  type TableName,
-} from './database';
-import { isTypeName, readColumn, readComment, readElement, readKeyColumns } from './elements';
+import { type ColumnDraft, findColumn, isSameName, type TableDraft } from './database';
+import { isTypeName, readColumn, readComment, readElement } from './elements';
 import { readNativeType } from './native-type';
-import { knownTable, placeOf, type Script, tableName } from './script';
+import { renameColumn, renameTable } from './renames';
+import { knownTable, type Script, tableName } from './script';
 import { Unreadable, words } from './token';
 
 const VERBS = words('ADD DROP ALTER MODIFY CHANGE RENAME ATTACH');
@@ -132,49 +127,4 @@ function rename(action: Cursor, table: TableDraft, script: Script): void {
   const column = columnNamed(action.name(), table);
   action.accept('TO');
   renameColumn(table, column, action.name(), script);
-}
-
-export function renameTable(table: TableDraft, { schema, name }: TableName, script: Script): void {
-  const keys = keysTo(table, script);
-  const replaced = script.database.exactly({ schema, name });
-  if (replaced) script.database.remove(replaced);
-  script.database.remove(table);
-  script.database.add(Object.assign(table, { schema, name }));
-  for (const key of keys) key.target = { schema, name };
-}
-
-function keysTo(table: TableDraft, { database }: Script): TableDraft['keys'] {
-  return [...database.tables].flatMap(({ keys, schema }) =>
-    keys.filter(({ target }) => target && database.find(target, schema) === table),
-  );
-}
-
-export function renameColumn(
-  table: TableDraft,
-  column: ColumnDraft,
-  name: string,
-  script: Script,
-): void {
-  if (column.name === name) return;
-  const follow = (each: string): string => (isSameName(each, column.name) ? name : each);
-  for (const key of table.keys) key.columns = key.columns.map(follow);
-  for (const key of keysTo(table, script)) key.references = key.references?.map(follow);
-  column.name = name;
-}
-
-/** The cursor stands behind `CREATE`. False for an index that makes no key of a table. */
-export function createIndex(cursor: Cursor, script: Script): boolean {
-  const place = placeOf(script, cursor);
-  if (!cursor.accept('UNIQUE') || !cursor.seek('INDEX')) return false;
-  cursor.accept('CONCURRENTLY');
-  cursor.accept('IF NOT EXISTS');
-  const name = cursor.sees('ON') ? undefined : cursor.path().at(-1);
-  cursor.seek('ON');
-  cursor.accept('ONLY');
-  const table = script.database.find(tableName(cursor.path(), script), script.schema);
-  const columns = readKeyColumns(cursor);
-  // A filtered index leaves the other rows free to repeat.
-  if (!table || !columns || cursor.seek('WHERE')) return false;
-  table.keys.push({ kind: 'unique', name, columns, place });
-  return true;
 }

@@ -1,7 +1,7 @@
-import { renameColumn, renameTable } from './alter-table';
 import type { Cursor } from './cursor';
 import { findColumn, type NativeType } from './database';
 import { parseNativeType, readNativeType } from './native-type';
+import { renameColumn, renameTable } from './renames';
 import { type Script, tableName } from './script';
 
 // The statements beside the tables that still shape them: comments, types and renames.

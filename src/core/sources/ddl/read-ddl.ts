@@ -1,8 +1,9 @@
 import { requireTables } from '../../limits';
 import { quoted } from '../../wording';
 import type { Findings } from '../findings';
-import { alterTable, createIndex } from './alter-table';
+import { alterTable } from './alter-table';
 import { callProcedure, commentOn, createType } from './annotations';
+import { createIndex } from './create-index';
 import { createTable } from './create-table';
 import { Cursor } from './cursor';
 import { Database } from './database';

@@ -8,6 +8,7 @@ import { readCsvSource } from '../read-csv';
 import { conventionOf } from '../read-value';
 import type { SourceColumn, SourceTable } from '../source-table';
 import type { Spelling } from '../spelling';
+import { DEFAULT_TYPE } from '../typed-columns';
 import { fitColumns } from './fit-columns';
 
 export type Origin = Omit<Delivery, 'text'>;
@@ -101,7 +102,7 @@ function withChoiceTypes(
 
 function withHint(column: SourceColumn, hint: Hint | undefined): SourceColumn {
   const isNumber = /^(BIGINT|DECIMAL)/.test(column.question?.choices[0]?.type ?? column.type);
-  return hint?.isNoNumber && isNumber ? { name: column.name, type: 'VARCHAR(255)' } : column;
+  return hint?.isNoNumber && isNumber ? { name: column.name, type: DEFAULT_TYPE } : column;
 }
 
 /** A decimal mark on a whole number or a text would only puzzle the reader of the document. */

@@ -3,14 +3,14 @@ import { sourceIdentity } from '../../edits/sources';
 import { freeName, snakeCase } from '../../project/naming';
 import { listed, quoted } from '../../wording';
 import { columnKey } from '../csv-layout';
-import { openCsv } from '../csv-rows';
 import type { Flavour } from '../ddl/flavour';
 import type { FoundSource, Remark, Skipped } from '../findings';
 import type { SourceTable } from '../source-table';
 import { withAllColumns } from './data-set';
+import { examplesOf } from './examples';
 import { fitColumns } from './fit-columns';
+import { isAlike } from './group-pieces';
 import { SourceIndex } from './known-sources';
-import { isAlike } from './read-data';
 
 /** A source as it will be imported. Its name and those in its foreign keys are pipelines'. */
 export interface PlannedSource extends FoundSource {
@@ -34,9 +34,6 @@ export interface ImportPlan {
 export type Targets = ReadonlyMap<string, string | null>;
 
 const idOf = ({ file, name }: FoundSource): string => `${file} ${name}`;
-
-const EXAMPLES = 3;
-const ROWS_FOR_EXAMPLES = 200;
 
 export function planSources(
   found: readonly FoundSource[],
@@ -161,22 +158,4 @@ function withDataAttached(found: readonly FoundSource[], remarks: Remark[]): Fou
     return { ...table, columns, deliveries: withAllColumns(source.deliveries, columns, remarks) };
   });
   return [...attached, ...data.filter((source) => !tables.has(source))];
-}
-
-function examplesOf({ columns, deliveries }: FoundSource): Map<string, string[]> {
-  const [first] = deliveries;
-  if (!first) return new Map();
-  const { names, rows } = openCsv(
-    first,
-    columns.map(({ name }) => name),
-  );
-  const seen = names.map(() => new Set<string>());
-  let count = 0;
-  for (const { cells } of rows) {
-    for (const [at, values] of seen.entries())
-      if (cells[at] && values.size < EXAMPLES) values.add(cells[at].slice(0, 60));
-    if (++count === ROWS_FOR_EXAMPLES) break;
-  }
-  const byKey = new Map(names.map((name, at) => [columnKey(name), [...(seen[at] ?? [])]]));
-  return new Map(columns.map(({ name }) => [name, byKey.get(columnKey(name)) ?? []]));
 }

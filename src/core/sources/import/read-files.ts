@@ -8,10 +8,11 @@ import type { Findings, FoundSource, Remark } from '../findings';
 import type { SourceTable } from '../source-table';
 import { inferSource } from './data-set';
 import { type Content, type InputFile, openFile } from './file-format';
+import { groupPieces, toDataSets } from './group-pieces';
 import { SourceIndex } from './known-sources';
 import { pathMeanings } from './name-deliveries';
 import { type ImportPlan, planSources, type Targets } from './plan';
-import { groupPieces, type Piece, readPieces, toDataSets } from './read-data';
+import { type Piece, readPieces } from './read-data';
 
 export interface ReadOptions {
   /** The sources that the project already has. */
