@@ -16,20 +16,21 @@ export interface Destination {
   project(): Project;
 }
 
-/** One undo step. A refusal is thrown before anything has changed. */
+/** One undo step. False when the user cancels. A refusal is thrown before anything has changed. */
 export async function finishImport(
   destination: Destination,
   sources: readonly SourceImport[],
-): Promise<void> {
+): Promise<boolean> {
   const [open, start] = [currentProject(), destination.project()];
   const imported = (await workedOut('Import', importSources(sources), start))?.(start);
-  if (!imported) return;
+  if (!imported) return false;
   // The project was edited meanwhile.
   if (!destination.isNew && currentProject() !== open) return finishImport(destination, sources);
-  if (destination.isNew && !(await startProject(start))) return;
+  if (destination.isNew && !(await startProject(start))) return false;
   const before = currentProject();
   commitEdit('Import', () => imported);
   const added = [...imported.documents.keys()].filter((file) => !before.documents.has(file));
   if (added.length <= MOST_OPENED) for (const file of added) setSourceOpen(file, true);
   if (added[0]) select({ kind: 'source', file: added[0] });
+  return true;
 }

@@ -53,7 +53,7 @@ export async function importSourceFiles(
   }
 
   const before = currentProject();
-  await finishImport(destination, plan.sources);
+  if (!(await finishImport(destination, plan.sources))) return;
   const review = (): void => void importSourceFiles(files, OPEN_PROJECT, true).catch(notifyError);
   useLastImport.setState({ projectId: useProjectStore.getState().id, review });
   const [first, second] = plan.sources;

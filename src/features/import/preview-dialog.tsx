@@ -39,6 +39,7 @@ export function PreviewDialog({ plan: first, destination, read, close }: Preview
   );
   const [page, setPage] = useState<'sources' | 'left-out'>('sources');
   const [failure, setFailure] = useState<string>();
+  const [isImporting, setImporting] = useState(false);
 
   const sources = plan.sources.map((source) => corrected(source, corrections.get(source.id)));
   const included = sources.filter(({ id }) => !leftOut.has(id));
@@ -60,11 +61,18 @@ export function PreviewDialog({ plan: first, destination, read, close }: Preview
       setPage('sources');
       return setFailure(`Say how the values of ${asking.name} are to be read.`);
     }
-    await finishImport(destination, included);
+    // After a cancel the dialog stays, with its corrections.
+    if (!(await finishImport(destination, included))) return;
     close();
     if (proposes) runOnceRegistered('propose-model');
   };
-  const start = (proposes: boolean): void => void finish(proposes).catch(fail);
+  const start = (proposes: boolean): void => {
+    if (isImporting) return;
+    setImporting(true);
+    finish(proposes)
+      .catch(fail)
+      .finally(() => setImporting(false));
+  };
 
   const footer = (
     <>
