@@ -108,7 +108,7 @@ async function runImport(picked: readonly PickedFile[], wantsPreview: boolean): 
   const { files, broken, sources } = sortFiles(incoming);
   const destination = (await acceptsBroken(broken)) && (await destinationFor(files, picked));
   if (!destination) return;
-  if (sources.length === 0) return finishImport(destination, []);
+  if (sources.length === 0) return void (await finishImport(destination, []));
   const { importSourceFiles } = await import('./import-source-files');
   await importSourceFiles(sources, destination, wantsPreview);
 }
