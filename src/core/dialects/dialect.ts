@@ -72,8 +72,10 @@ export interface Expressions {
   hashHex(text: Sql, hash: HashFunction): Sql;
   hexToBinary(hex: Sql): Sql;
   base64(binary: Sql): Sql;
-  /** Follows a text or a text type, and makes it compare byte by byte. */
+  /** Follows a text, and makes it compare byte by byte. */
   readonly byteOrder: Sql;
+  /** Follows the type of a text column to the same end, where that takes other words. */
+  readonly columnByteOrder?: Sql;
   /** Pads a text of (hex) digits, so that such texts are in the order of their numbers. */
   padDigits(text: Sql): Sql;
   toUtc(zoned: Sql): Sql;

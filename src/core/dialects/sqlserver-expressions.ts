@@ -25,16 +25,18 @@ export const ORDERED_TEXT_LENGTH = 450;
 const HASHES = { md5: sql`'MD5'`, 'sha-1': sql`'SHA1'`, 'sha-256': sql`'SHA2_256'` };
 /** No number is spelled longer, and TRY_CAST fails on a very long text. */
 const NUMBER_LENGTH = 400;
+/** COLLATE may not follow a text that has had one, but a sum takes its collation from either part. */
+const IN_BYTE_ORDER = sql` + N''${BY_BYTES}`;
 
 /**
  * Every text that is compared or hashed passes through here. Under the database's collation
  * different texts may be equal, and without MAX the functions cut their results at 8,000 bytes.
  */
 function exact(value: Sql): Sql {
-  return exactTexts.has(value) ? value : marked(cast(sql`${value}${BY_BYTES}`, TEXT));
+  return exactTexts.has(value) ? value : marked(sql`${cast(value, TEXT)}${IN_BYTE_ORDER}`);
 }
 
-/** So that no text is collated twice over. */
+/** Keeps the SQL short: these need no second conversion. */
 const exactTexts = new WeakSet<Sql>();
 
 function marked(value: Sql): Sql {
@@ -71,10 +73,11 @@ export const sqlServerExpressions: Expressions = {
     sql`(STRING_AGG(${cast(value, TEXT)}, ${text(separator)}) WITHIN GROUP (ORDER BY ${value}))`,
   // The collation makes the VARCHAR UTF-8.
   hashHex: (value, hash) =>
-    sql`LOWER(CONVERT(NVARCHAR(64), HASHBYTES(${HASHES[hash]}, CAST(${value}${BY_BYTES} AS VARCHAR(MAX))), 2))`,
+    sql`LOWER(CONVERT(NVARCHAR(64), HASHBYTES(${HASHES[hash]}, CAST(${value}${IN_BYTE_ORDER} AS VARCHAR(MAX))), 2))`,
   hexToBinary,
   base64: (binary) => sql`${BASE64}(${binary})`,
-  byteOrder: BY_BYTES,
+  byteOrder: IN_BYTE_ORDER,
+  columnByteOrder: BY_BYTES,
   padDigits(value) {
     const width = number(PADDED_DIGITS);
     const padded = caseOf([

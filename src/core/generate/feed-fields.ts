@@ -33,7 +33,9 @@ export function stagedSequence(context: FeedContext): Sql | undefined {
   if (!rules.sequence) return undefined;
   const field = stage.field(rules.sequence);
   const asText = (value: TypedValue): Sql =>
-    sql`(${dialect.padDigits(sql`nullif(${dialect.trim(stage.exactText(value))}, '')`)})${dialect.byteOrder}`;
+    dialect.padDigits(
+      sql`(nullif(${dialect.trim(stage.exactText(value))}, '')${dialect.byteOrder})`,
+    );
   const ordered = sequenceType(field.type) === TEXT ? asText(field) : field.value;
   const defect = stage.defect(rules.sequence);
   const own = defect ? sql`CASE WHEN NOT (${defect}) THEN ${ordered} END` : ordered;

@@ -19,7 +19,8 @@ const GHOST_RECORD_SOURCE = 'SYSTEM';
 const KIND_WORDS = { hub: 'Hub', lnk: 'Link', sat: 'Satellite', ref: 'Reference table' };
 
 export function comparableType(type: DataType, dialect: Dialect): Sql {
-  return type.kind === 'text' ? sql`${typeName(type)}${dialect.byteOrder}` : typeName(type);
+  const { byteOrder, columnByteOrder = byteOrder } = dialect;
+  return type.kind === 'text' ? sql`${typeName(type)}${columnByteOrder}` : typeName(type);
 }
 
 /** `drivingKeys` are the columns of a link that its satellites look relations up by. */

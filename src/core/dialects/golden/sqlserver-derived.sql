@@ -91,7 +91,7 @@ amount_list AS (
   SELECT
     stored.hk_customer,
     stored.dv_load_date,
-    (STRING_AGG(CAST(CAST(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), stored.amount, 2), N''0'', N'' '')), N'' '', N''0''), N''.'', N'' '')), N'' '', N''.'') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'', '') WITHIN GROUP (ORDER BY CAST(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), stored.amount, 2), N''0'', N'' '')), N'' '', N''0''), N''.'', N'' '')), N'' '', N''.'') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8)) AS xvw_list
+    (STRING_AGG(CAST(CAST(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), stored.amount, 2), N''0'', N'' '')), N'' '', N''0''), N''.'', N'' '')), N'' '', N''.'') AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'', '') WITHIN GROUP (ORDER BY CAST(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), stored.amount, 2), N''0'', N'' '')), N'' '', N''0''), N''.'', N'' '')), N'' '', N''.'') AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8)) AS xvw_list
   FROM vault.sizes AS stored
   WHERE stored.amount IS NOT NULL
   GROUP BY stored.hk_customer, stored.dv_load_date
@@ -108,10 +108,10 @@ states AS (
     CASE WHEN (points.xvw_key IS NULL OR points.xvw_live_1 = points.xvw_seen_1 OR points.xvw_live_2 = points.xvw_seen_2) THEN 0 ELSE 1 END AS dv_is_deleted,
     LOWER(CONVERT(NVARCHAR(64), HASHBYTES(''SHA2_256'', CAST(concat_ws(
       N''|'',
-      coalesce(CAST(CAST(CASE WHEN (points.xvw_key IS NULL OR points.xvw_live_1 = points.xvw_seen_1 OR points.xvw_live_2 = points.xvw_seen_2) THEN 0 ELSE 1 END AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N''\N''),
-      coalesce(replace(replace(CAST(names.name COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N''\'', N''\\''), N''|'', N''\|''), N''\N''),
-      coalesce(replace(replace(CAST(amount_list.xvw_list COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N''\'', N''\\''), N''|'', N''\|''), N''\N'')
-    ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS xvw_digest
+      coalesce(CAST(CAST(CASE WHEN (points.xvw_key IS NULL OR points.xvw_live_1 = points.xvw_seen_1 OR points.xvw_live_2 = points.xvw_seen_2) THEN 0 ELSE 1 END AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8, N''\N''),
+      coalesce(replace(replace(CAST(names.name AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8, N''\'', N''\\''), N''|'', N''\|''), N''\N''),
+      coalesce(replace(replace(CAST(amount_list.xvw_list AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8, N''\'', N''\\''), N''|'', N''\|''), N''\N'')
+    ) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS xvw_digest
   FROM vault.customer AS source
   LEFT JOIN points
     ON points.xvw_key = source.hk_customer
@@ -142,9 +142,9 @@ versions AS (
 SELECT
   CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES(''MD5'', CAST(concat_ws(
     N''|'',
-    coalesce(replace(replace(RTRIM(CAST(xvw_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), N''\'', N''\\''), N''|'', N''\|''), N''\N''),
-    coalesce(CAST(CAST(xvw_version AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N''\N'')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS dim2_key,
+    coalesce(replace(replace(RTRIM(CAST(xvw_key AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8), N''\'', N''\\''), N''|'', N''\|''), N''\N''),
+    coalesce(CAST(CAST(xvw_version AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8, N''\N'')
+  ) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS dim2_key,
   hk_customer,
   customer,
   name,
@@ -187,9 +187,9 @@ SELECT
     dim2.dim2_key,
     CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES(''MD5'', CAST(concat_ws(
       N''|'',
-      coalesce(replace(replace(RTRIM(CAST(N''ffffffffffffffffffffffffffffffff'' COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), N''\'', N''\\''), N''|'', N''\|''), N''\N''),
-      coalesce(CAST(CAST(1 AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N''\N'')
-    ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
+      coalesce(replace(replace(RTRIM(CAST(N''ffffffffffffffffffffffffffffffff'' AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8), N''\'', N''\\''), N''|'', N''\|''), N''\N''),
+      coalesce(CAST(CAST(1 AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8, N''\N'')
+    ) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8
   ) AS dim2_key,
   amounts.amount AS amount
 FROM vault.bridge AS source
@@ -255,13 +255,13 @@ thousand AS (
 ),
 numbers AS (
   SELECT
-    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 1, 4)) AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
+    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 1, 4)) AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
     reach.xvw_time
   FROM reach
   CROSS JOIN thousand AS a
   CROSS JOIN thousand AS b
   WHERE reach.xvw_time IS NOT NULL
-    AND (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 1, 4)) AS BIGINT) - 2022))
+    AND (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 1, 4)) AS BIGINT) - 2022))
 ),
 schedule AS (
   -- Every month, up to the first snapshot that holds that load
@@ -410,13 +410,13 @@ thousand AS (
 ),
 numbers AS (
   SELECT
-    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 1, 4)) AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
+    CASE WHEN (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 1, 4)) AS BIGINT) - 2022)) THEN 1000 * a.n + b.n END AS n,
     reach.xvw_time
   FROM reach
   CROSS JOIN thousand AS a
   CROSS JOIN thousand AS b
   WHERE reach.xvw_time IS NOT NULL
-    AND (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 1, 4)) AS BIGINT) - 2022))
+    AND (a.n = 0 OR 1000 * a.n <= 12 * (CAST((SUBSTRING(CAST(CONVERT(NVARCHAR(MAX), CAST(reach.xvw_time AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 1, 4)) AS BIGINT) - 2022))
 ),
 schedule AS (
   -- Every month, up to the first snapshot that holds that load

@@ -20,7 +20,7 @@ DROP TABLE IF EXISTS stage.feed_stage;
 SELECT found.xvw_key
 INTO #xvw_item_erased
 FROM (
-  SELECT CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(nullif(TRIM(CAST(N'it''s' COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_key
+  SELECT CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(nullif(TRIM(CAST(N'it''s' AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_key
 ) AS found
 WHERE found.xvw_key NOT IN (N'00000000000000000000000000000000', N'ffffffffffffffffffffffffffffffff');
 
@@ -28,7 +28,7 @@ WHERE found.xvw_key NOT IN (N'00000000000000000000000000000000', N'fffffffffffff
 UPDATE landing.feed
 SET
   name = NULL
-WHERE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(nullif(TRIM(CAST(id COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 IN (SELECT xvw_key FROM #xvw_item_erased);
+WHERE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(nullif(TRIM(CAST(id AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 IN (SELECT xvw_key FROM #xvw_item_erased);
 
 -- feed: the same in its rejects, whichever table rejected the row
 UPDATE target
@@ -43,15 +43,15 @@ CROSS JOIN (
   SELECT DISTINCT xvw_row_values
   FROM (
     SELECT
-      row_values COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_row_values,
-      CAST((SELECT xvw_value FROM OPENJSON(row_values) WITH (xvw_value NVARCHAR(MAX) N'$."id"')) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS id
+      row_values + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_row_values,
+      CAST((SELECT xvw_value FROM OPENJSON(row_values) WITH (xvw_value NVARCHAR(MAX) N'$."id"')) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS id
     FROM vault_meta.rejects
     WHERE pipeline = N'feed'
   ) AS xvw_rejected
-  WHERE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(nullif(TRIM(CAST(id COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 IN (SELECT xvw_key FROM #xvw_item_erased)
+  WHERE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(nullif(TRIM(CAST(id AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 IN (SELECT xvw_key FROM #xvw_item_erased)
 ) AS source
 WHERE target.pipeline = N'feed'
-  AND target.row_values COLLATE Latin1_General_100_BIN2_UTF8 = source.xvw_row_values;
+  AND target.row_values + N'' COLLATE Latin1_General_100_BIN2_UTF8 = source.xvw_row_values;
 
 -- info: hash each version as it will be, since a hash can be matched with a guess
 UPDATE target
@@ -63,7 +63,7 @@ CROSS JOIN (
     stored.hk_item AS xvw_key,
     stored.dv_load_date AS xvw_load_date,
     stored.hd_info AS xvw_old_hash,
-    CAST(min(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(CAST(NULL AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_new_hash
+    CAST(min(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(CAST(NULL AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_new_hash
   FROM vault.info AS stored
   WHERE stored.hk_item IN (SELECT xvw_key FROM #xvw_item_erased)
   GROUP BY stored.hk_item, stored.dv_load_date, stored.hd_info

@@ -316,17 +316,17 @@ xvw_typed AS (
   -- Keys trimmed, and values in the types of their columns
   SELECT
     *,
-    CAST(nullif(TRIM(CAST(id COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS id_key,
-    CAST(colour COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS colour_value
+    CAST(nullif(TRIM(CAST(id AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS id_key,
+    CAST(colour AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS colour_value
   FROM xvw_delivery
 )
 SELECT
-  coalesce(min(CASE WHEN NOT upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'B')) THEN seq END) OVER (PARTITION BY CASE WHEN seq IS NULL THEN 1 ELSE 0 END ORDER BY seq DESC), seq) AS sequence,
+  coalesce(min(CASE WHEN NOT upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'B')) THEN seq END) OVER (PARTITION BY CASE WHEN seq IS NULL THEN 1 ELSE 0 END ORDER BY seq DESC), seq) AS sequence,
   CAST(CASE
     WHEN id_key IS NULL THEN N'00000000000000000000000000000000'
-    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(id_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
-  END AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_item,
-  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(colour_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS hd_info,
+    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(id_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+  END AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_item,
+  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(colour_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hd_info,
   xvw_typed.*
 INTO stage.feed_stage
 FROM xvw_typed;
@@ -348,7 +348,7 @@ WITH stored AS (
         sequence AS xvw_sequence
       FROM stage.feed_stage
       WHERE hk_item <> N'00000000000000000000000000000000'
-        AND NOT upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'B'))
+        AND NOT upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'B'))
     ) AS delivered
   )
 )
@@ -365,7 +365,7 @@ WHERE stored.xvw_load_date = stored.xvw_latest_date;
 SELECT
   xvw_key,
   xvw_sequence,
-  CAST(min(xvw_hash) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
+  CAST(min(xvw_hash) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
   max(xvw_is_deleted) AS xvw_is_deleted,
   1 AS xvw_rows,
   CASE
@@ -380,10 +380,10 @@ FROM (
     sequence AS xvw_sequence,
     hd_info AS xvw_hash,
     0 AS xvw_is_misfit,
-    CASE WHEN upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'D')) THEN 1 ELSE 0 END AS xvw_is_deleted
+    CASE WHEN upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'D')) THEN 1 ELSE 0 END AS xvw_is_deleted
   FROM stage.feed_stage
   WHERE hk_item <> N'00000000000000000000000000000000'
-    AND NOT upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'B'))
+    AND NOT upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'B'))
 ) AS delivered
 WHERE xvw_sequence IS NOT NULL
 GROUP BY xvw_key, xvw_sequence;
@@ -612,7 +612,7 @@ WITH delivered AS (
       seq AS seq
     FROM stage.feed_stage
     WHERE hk_item <> N'00000000000000000000000000000000'
-      AND NOT upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'B'))
+      AND NOT upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'B'))
   ) AS delivered
   JOIN #xvw_info_changes AS change
     ON change.xvw_key = delivered.xvw_key
@@ -659,11 +659,11 @@ WITH delivered AS (
     hk_item AS xvw_key,
     sequence AS xvw_sequence,
     hd_info AS xvw_hash,
-    CASE WHEN upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'D')) THEN 1 ELSE 0 END AS xvw_is_deleted,
+    CASE WHEN upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'D')) THEN 1 ELSE 0 END AS xvw_is_deleted,
     seq AS seq
   FROM stage.feed_stage
   WHERE hk_item <> N'00000000000000000000000000000000'
-    AND NOT upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'B'))
+    AND NOT upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'B'))
 ),
 ranked AS (
   SELECT
@@ -729,7 +729,7 @@ WITH xvw_judged AS (
   SELECT
     N'vault.info' AS xvw_table,
     CASE
-      WHEN upper(coalesce(TRIM(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))), '')) IN (upper(N'B')) THEN NULL
+      WHEN upper(coalesce(TRIM(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)), '')) IN (upper(N'B')) THEN NULL
       WHEN hk_item = N'00000000000000000000000000000000' THEN CASE WHEN (colour_value IS NOT NULL OR seq IS NOT NULL) THEN N'The key is missing' END
       WHEN sequence IS NULL THEN N'The sequence value is missing'
       ELSE xvw_change_1.xvw_reason
@@ -755,10 +755,10 @@ SELECT
   xvw_reason,
   N'{' + concat_ws(
     N', ',
-    N'"id": ' + coalesce(N'"' + STRING_ESCAPE(CAST(id COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"colour": ' + coalesce(N'"' + STRING_ESCAPE(CAST(colour COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"seq": ' + coalesce(N'"' + STRING_ESCAPE(CAST(CAST(seq AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"op": ' + coalesce(N'"' + STRING_ESCAPE(RTRIM(CAST(op COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 'json') + N'"', N'null')
+    N'"id": ' + coalesce(N'"' + STRING_ESCAPE(CAST(id AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"colour": ' + coalesce(N'"' + STRING_ESCAPE(CAST(colour AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"seq": ' + coalesce(N'"' + STRING_ESCAPE(CAST(CAST(seq AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"op": ' + coalesce(N'"' + STRING_ESCAPE(RTRIM(CAST(op AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 'json') + N'"', N'null')
   ) + N'}'
 FROM xvw_judged
 WHERE xvw_reason IS NOT NULL;

@@ -90,9 +90,9 @@ CROSS JOIN (
     stored.dv_load_date AS xvw_load_date,
     CAST(min(LOWER(CONVERT(NVARCHAR(64), HASHBYTES(''MD5'', CAST(concat_ws(
       N''|'',
-      coalesce(CAST(CAST(stored.age AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N''\N''),
-      coalesce(replace(replace(CAST(stored.shade COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N''\'', N''\\''), N''|'', N''\|''), N''\N'')
-    ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_new_hash
+      coalesce(CAST(CAST(stored.age AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8, N''\N''),
+      coalesce(replace(replace(CAST(stored.shade AS NVARCHAR(MAX)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8, N''\'', N''\\''), N''|'', N''\|''), N''\N'')
+    ) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8) AS NCHAR(32)) + N'''' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_new_hash
   FROM vault.info AS stored
   WHERE stored.hk_thing NOT IN (N''00000000000000000000000000000000'', N''ffffffffffffffffffffffffffffffff'')
     AND stored.hd_info <> N''00000000000000000000000000000000''

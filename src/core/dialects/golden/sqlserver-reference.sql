@@ -204,21 +204,21 @@ xvw_typed AS (
   -- Keys trimmed, and values in the types of their columns
   SELECT
     *,
-    CAST(code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS code_value,
-    CAST(label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS label_value
+    CAST(code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS code_value,
+    CAST(label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS label_value
   FROM xvw_delivery
 )
 SELECT
   LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
     N'|',
-    coalesce(replace(replace(CAST(code_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-    coalesce(replace(replace(CAST(label_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS plain_content,
+    coalesce(replace(replace(CAST(code_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+    coalesce(replace(replace(CAST(label_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+  ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS plain_content,
   LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(concat_ws(
     N'|',
-    coalesce(replace(replace(CAST(code_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-    coalesce(replace(replace(CAST(label_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS rh_kept,
+    coalesce(replace(replace(CAST(code_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+    coalesce(replace(replace(CAST(label_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+  ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS rh_kept,
   xvw_typed.*
 INTO stage.feed_stage
 FROM xvw_typed;
@@ -257,17 +257,17 @@ WHERE NOT EXISTS (
   FROM vault.plain AS target
   WHERE LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
     N'|',
-    coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-    coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
+    coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+    coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+  ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
 );
 
 -- plain: the stored rows that the delivery lacks
 SELECT DISTINCT LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
   N'|',
-  coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-  coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_identity
+  coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+  coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_identity
 INTO #xvw_plain_missing
 FROM vault.plain AS target
 WHERE NOT EXISTS (
@@ -275,9 +275,9 @@ WHERE NOT EXISTS (
   FROM #xvw_plain_rows AS delivered
   WHERE LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
     N'|',
-    coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-    coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
+    coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+    coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+  ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
 );
 
 -- kept: the distinct rows of the delivery
@@ -310,17 +310,17 @@ WHERE NOT EXISTS (
   WHERE target.dv_load_end_date = CAST(N'9999-12-31 00:00:00' AS DATETIME2(6))
     AND LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
       N'|',
-      coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-      coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-    ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
+      coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+      coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
 );
 
 -- kept: the stored rows that the delivery lacks
 SELECT DISTINCT LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
   N'|',
-  coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-  coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_identity
+  coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+  coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_identity
 INTO #xvw_kept_missing
 FROM vault.kept AS target
 WHERE target.dv_load_end_date = CAST(N'9999-12-31 00:00:00' AS DATETIME2(6))
@@ -329,9 +329,9 @@ WHERE target.dv_load_end_date = CAST(N'9999-12-31 00:00:00' AS DATETIME2(6))
     FROM #xvw_kept_rows AS delivered
     WHERE LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
       N'|',
-      coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-      coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-    ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
+      coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+      coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 = delivered.xvw_identity
   );
 
 IF EXISTS (
@@ -343,9 +343,9 @@ IF EXISTS (
       FROM #xvw_kept_missing AS missing
       WHERE LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
         N'|',
-        coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-        coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-      ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 = missing.xvw_identity
+        coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+        coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+      ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 = missing.xvw_identity
     )
     AND target.dv_load_date >= (SELECT load_date FROM #xvw_run)
 )
@@ -359,9 +359,9 @@ WHERE EXISTS (
   FROM #xvw_plain_missing AS missing
   WHERE LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
     N'|',
-    coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-    coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 = missing.xvw_identity
+    coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+    coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+  ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 = missing.xvw_identity
 );
 
 -- plain: insert the new rows
@@ -394,9 +394,9 @@ CROSS JOIN (
 WHERE target.dv_load_end_date = CAST(N'9999-12-31 00:00:00' AS DATETIME2(6))
   AND LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(concat_ws(
     N'|',
-    coalesce(replace(replace(CAST(target.code COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-    coalesce(replace(replace(CAST(target.label COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 = source.xvw_identity;
+    coalesce(replace(replace(CAST(target.code AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+    coalesce(replace(replace(CAST(target.label AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+  ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 = source.xvw_identity;
 
 -- kept: insert the new rows
 INSERT INTO vault.kept (
@@ -409,7 +409,7 @@ INSERT INTO vault.kept (
   label
 )
 SELECT
-  CAST(added.xvw_hash AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8,
+  CAST(added.xvw_hash AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8,
   (SELECT load_date FROM #xvw_run),
   (SELECT load_id FROM #xvw_run),
   N'feed',

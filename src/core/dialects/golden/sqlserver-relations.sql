@@ -529,30 +529,30 @@ xvw_typed AS (
   -- Keys trimmed, and values in the types of their columns
   SELECT
     *,
-    CAST(vault_meta.upper_key(nullif(TRIM(CAST(sale COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '')) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS sale_key,
-    CAST(vault_meta.upper_key(nullif(TRIM(CAST(customer COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '')) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS customer_key,
-    CAST(note COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS note_value
+    CAST(vault_meta.upper_key(nullif(TRIM(CAST(sale AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '')) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS sale_key,
+    CAST(vault_meta.upper_key(nullif(TRIM(CAST(customer AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '')) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS customer_key,
+    CAST(note AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS note_value
   FROM xvw_delivery
 )
 SELECT
   CAST(CASE
     WHEN sale_key IS NULL THEN N'0000000000000000000000000000'
-    ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(sale_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8
-  END AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_sale,
+    ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(sale_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+  END AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_sale,
   CAST(CASE
     WHEN customer_key IS NULL THEN N'0000000000000000000000000000'
-    ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(customer_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8
-  END AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_customer,
+    ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(customer_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+  END AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_customer,
   CAST(CASE
     WHEN sale_key IS NULL AND customer_key IS NULL THEN N'0000000000000000000000000000'
     ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(concat_ws(
       N'|',
-      coalesce(replace(replace(CAST(sale_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-      coalesce(replace(replace(CAST(customer_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-    ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8
-  END AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_bought,
-  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS active_content,
-  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(note_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS hd_notes,
+      coalesce(replace(replace(CAST(sale_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+      coalesce(replace(replace(CAST(customer_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+  END AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_bought,
+  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(N'' + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS active_content,
+  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(note_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hd_notes,
   xvw_typed.*
 INTO stage.feed_stage
 FROM xvw_typed;
@@ -584,8 +584,8 @@ SELECT
   stored.xvw_key,
   stored.xvw_load_date,
   stored.xvw_is_deleted,
-  (CASE WHEN link.hk_sale = N'0000000000000000000000000000' THEN N'\' + CAST(stored.xvw_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) ELSE coalesce(replace(replace(RTRIM(CAST(link.hk_sale COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), N'\', N'\\'), N'|', N'\|'), N'\N') END) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_driving_key,
-  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash
+  (CASE WHEN link.hk_sale = N'0000000000000000000000000000' THEN N'\' + CAST(stored.xvw_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 ELSE coalesce(replace(replace(RTRIM(CAST(link.hk_sale AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), N'\', N'\\'), N'|', N'\|'), N'\N') END) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_driving_key,
+  LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(N'' + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash
 INTO #xvw_active_latest
 FROM stored
 JOIN vault.bought AS link
@@ -607,7 +607,7 @@ FROM (
 LEFT JOIN #xvw_active_latest AS latest
   ON latest.xvw_key = delivered.xvw_key
 WHERE latest.xvw_key IS NULL
-  OR latest.xvw_hash <> CAST(delivered.xvw_hash AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8
+  OR latest.xvw_hash <> CAST(delivered.xvw_hash AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
   OR latest.xvw_is_deleted + delivered.xvw_is_deleted + delivered.xvw_is_misfit > 0;
 
 -- active: the active keys that the delivery lacks
@@ -622,7 +622,7 @@ FROM (
       FROM (
         SELECT
           hk_bought AS xvw_key,
-          (CASE WHEN hk_sale = N'0000000000000000000000000000' THEN N'\' + CAST(hk_bought COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) ELSE coalesce(replace(replace(RTRIM(CAST(hk_sale COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), N'\', N'\\'), N'|', N'\|'), N'\N') END) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_driving_key
+          (CASE WHEN hk_sale = N'0000000000000000000000000000' THEN N'\' + CAST(hk_bought AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 ELSE coalesce(replace(replace(RTRIM(CAST(hk_sale AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), N'\', N'\\'), N'|', N'\|'), N'\N') END) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_driving_key
         FROM stage.feed_stage
         WHERE hk_bought <> N'0000000000000000000000000000'
       ) AS delivered
@@ -644,7 +644,7 @@ WITH versions AS (
   -- The delivered versions
   SELECT
     xvw_key,
-    CAST(min(xvw_hash) AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
+    CAST(min(xvw_hash) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
     max(xvw_is_deleted) AS xvw_is_deleted,
     1 AS xvw_rows,
     CASE
@@ -675,7 +675,7 @@ event AS (
   UNION ALL
   SELECT
     xvw_key,
-    CAST(N'0000000000000000000000000000000000000000000000000000000000000000' AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8,
+    CAST(N'0000000000000000000000000000000000000000000000000000000000000000' AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8,
     1,
     1,
     NULL,
@@ -752,7 +752,7 @@ FROM (
   SELECT latest.xvw_key
   FROM #xvw_notes_latest AS latest
   WHERE latest.xvw_is_deleted = 0
-    AND latest.xvw_record_source = N'feed' COLLATE Latin1_General_100_BIN2_UTF8
+    AND latest.xvw_record_source = N'feed' + N'' COLLATE Latin1_General_100_BIN2_UTF8
     AND EXISTS (
       SELECT 1
       FROM (
@@ -764,8 +764,8 @@ FROM (
           ON active.hk_bought = bought.hk_bought
         JOIN vault.customer AS customer
           ON customer.hk_customer = bought.hk_customer
-        WHERE coalesce(replace(replace(CAST(customer.customer COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|' IN (
-          SELECT coalesce(replace(replace(CAST(customer_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|'
+        WHERE coalesce(replace(replace(CAST(customer.customer AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'|' IN (
+          SELECT coalesce(replace(replace(CAST(customer_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'|'
           FROM stage.feed_stage
         )
       ) AS reached
@@ -787,7 +787,7 @@ WITH versions AS (
   -- The delivered versions
   SELECT
     xvw_key,
-    CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST((STRING_AGG(CAST(xvw_hash AS NVARCHAR(MAX)), N'|') WITHIN GROUP (ORDER BY xvw_hash)) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
+    CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST((STRING_AGG(CAST(xvw_hash AS NVARCHAR(MAX)), N'|') WITHIN GROUP (ORDER BY xvw_hash)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
     max(xvw_is_deleted) AS xvw_is_deleted,
     count(*) AS xvw_rows,
     CASE
@@ -816,7 +816,7 @@ event AS (
   UNION ALL
   SELECT
     xvw_key,
-    CAST(N'0000000000000000000000000000' AS NCHAR(28)) COLLATE Latin1_General_100_BIN2_UTF8,
+    CAST(N'0000000000000000000000000000' AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8,
     1,
     1,
     NULL,
@@ -1125,9 +1125,9 @@ SELECT
   xvw_reason,
   N'{' + concat_ws(
     N', ',
-    N'"sale": ' + coalesce(N'"' + STRING_ESCAPE(CAST(sale COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"customer": ' + coalesce(N'"' + STRING_ESCAPE(CAST(customer COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"note": ' + coalesce(N'"' + STRING_ESCAPE(CAST(note COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null')
+    N'"sale": ' + coalesce(N'"' + STRING_ESCAPE(CAST(sale AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"customer": ' + coalesce(N'"' + STRING_ESCAPE(CAST(customer AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"note": ' + coalesce(N'"' + STRING_ESCAPE(CAST(note AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null')
   ) + N'}'
 FROM xvw_judged
 WHERE xvw_reason IS NOT NULL;

@@ -80,18 +80,18 @@ xvw_typed AS (
   -- Keys trimmed, and values in the types of their columns
   SELECT
     *,
-    CAST(nullif(TRIM(CAST(xvw_rule_0_account COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS account_key,
+    CAST(nullif(TRIM(CAST(xvw_rule_0_account AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS account_key,
     CASE
-      WHEN LEN(TRIM(CAST(nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) <= 400
-        AND TRIM(CAST(nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) LIKE '%[0-9]%'
-        AND TRIM(CAST(nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%[^-+0-9.]%'
-        AND TRIM(CAST(nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%.__%[1-9]%' THEN TRY_CAST(LEFT(TRIM(CAST(nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS DECIMAL(8,2))
+      WHEN LEN(TRIM(CAST(nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) <= 400
+        AND TRIM(CAST(nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) LIKE '%[0-9]%'
+        AND TRIM(CAST(nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%[^-+0-9.]%'
+        AND TRIM(CAST(nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%.__%[1-9]%' THEN TRY_CAST(LEFT(TRIM(CAST(nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS DECIMAL(8,2))
     END AS amount_key,
     CASE
-      WHEN LEN(TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) <= 400
-        AND TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) LIKE '%[0-9]%'
-        AND TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%[^-+0-9.]%'
-        AND TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%.%[1-9]%' THEN TRY_CAST(TRY_CAST(LEFT(TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS DECIMAL(20,0)) AS INTEGER)
+      WHEN LEN(TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) <= 400
+        AND TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) LIKE '%[0-9]%'
+        AND TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%[^-+0-9.]%'
+        AND TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%.%[1-9]%' THEN TRY_CAST(TRY_CAST(LEFT(TRIM(CAST(CAST(N'1' AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS DECIMAL(20,0)) AS INTEGER)
     END AS counter_value
   FROM xvw_ruled
 )
@@ -99,26 +99,26 @@ SELECT
   CAST(CASE
     WHEN DATALENGTH(account_key) / 2 > 10 THEN NULL
     WHEN account_key IS NULL THEN N'00000000000000000000000000000000'
-    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(account_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
-  END AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_account,
+    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(account_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+  END AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_account,
   CASE
     WHEN DATALENGTH(account_key) / 2 > 10 THEN N'account does not fit VARCHAR(10)'
   END AS account_misfit,
   CAST(CASE
-    WHEN (amount_key IS NULL AND nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') IS NOT NULL OR DATALENGTH(account_key) / 2 > 10) THEN NULL
+    WHEN (amount_key IS NULL AND nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') IS NOT NULL OR DATALENGTH(account_key) / 2 > 10) THEN NULL
     WHEN amount_key IS NULL AND account_key IS NULL THEN N'00000000000000000000000000000000'
     ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(concat_ws(
       N'|',
-      coalesce(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), amount_key, 2), N'0', N' ')), N' ', N'0'), N'.', N' ')), N' ', N'.') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-      coalesce(replace(replace(CAST(account_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N')
-    ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
-  END AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_booking,
+      coalesce(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), amount_key, 2), N'0', N' ')), N' ', N'0'), N'.', N' ')), N' ', N'.') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+      coalesce(replace(replace(CAST(account_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
+    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+  END AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_booking,
   CASE
-    WHEN amount_key IS NULL AND nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') IS NOT NULL THEN N'amount does not fit DECIMAL(8,2)'
+    WHEN amount_key IS NULL AND nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') IS NOT NULL THEN N'amount does not fit DECIMAL(8,2)'
     WHEN DATALENGTH(account_key) / 2 > 10 THEN N'account does not fit VARCHAR(10)'
   END AS booking_misfit,
   CASE
-    WHEN amount_key IS NULL AND nullif(TRIM(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') IS NOT NULL THEN N'amount does not fit DECIMAL(8,2)'
+    WHEN amount_key IS NULL AND nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') IS NOT NULL THEN N'amount does not fit DECIMAL(8,2)'
     WHEN DATALENGTH(account_key) / 2 > 10 THEN N'account does not fit VARCHAR(10)'
     WHEN counter_value IS NULL AND CAST(N'1' AS NVARCHAR(MAX)) IS NOT NULL THEN N'counter does not fit INTEGER'
   END AS tally_misfit,
@@ -168,8 +168,8 @@ WHERE xvw_delivered <> xvw_booked
       ON booking.hk_booking = tally.hk_booking
     JOIN vault.account AS account
       ON account.hk_account = booking.hk_account
-    WHERE coalesce(replace(replace(CAST(account.account COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|' IN (
-      SELECT coalesce(replace(replace(CAST(account_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') + N'|'
+    WHERE coalesce(replace(replace(CAST(account.account AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'|' IN (
+      SELECT coalesce(replace(replace(CAST(account_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'|'
       FROM stage.feed_stage
       WHERE CASE WHEN DATALENGTH(account_key) / 2 > 10 THEN 1 END IS NULL
     )
@@ -354,8 +354,8 @@ SELECT
   xvw_reason,
   N'{' + concat_ws(
     N', ',
-    N'"account": ' + coalesce(N'"' + STRING_ESCAPE(CAST(account COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"amount": ' + coalesce(N'"' + STRING_ESCAPE(CAST(amount COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null')
+    N'"account": ' + coalesce(N'"' + STRING_ESCAPE(CAST(account AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"amount": ' + coalesce(N'"' + STRING_ESCAPE(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null')
   ) + N'}'
 FROM xvw_judged
 WHERE xvw_reason IS NOT NULL;
@@ -437,7 +437,7 @@ FROM (
 
 SELECT
   kept.pipeline,
-  CAST(CONVERT(NVARCHAR(MAX), CAST(kept.load_date AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS load_time
+  CAST(CONVERT(NVARCHAR(MAX), CAST(kept.load_date AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS load_time
 FROM persistent_stage.xvw_deliveries AS kept
 WHERE NOT EXISTS (
   SELECT 1

@@ -389,67 +389,67 @@ xvw_typed AS (
   -- Keys trimmed, and values in the types of their columns
   SELECT
     *,
-    CAST(nullif(TRIM(CAST(id COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), '') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS id_key,
-    CAST(v0 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) AS v0_value,
+    CAST(nullif(TRIM(CAST(id AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS id_key,
+    CAST(v0 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS v0_value,
     CASE
-      WHEN LEN(TRIM(CAST(v1 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) <= 400
-        AND TRIM(CAST(v1 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) LIKE '%[0-9]%'
-        AND TRIM(CAST(v1 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%[^-+0-9.]%'
-        AND TRIM(CAST(v1 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%.%[1-9]%' THEN TRY_CAST(TRY_CAST(LEFT(TRIM(CAST(v1 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS DECIMAL(20,0)) AS SMALLINT)
+      WHEN LEN(TRIM(CAST(v1 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) <= 400
+        AND TRIM(CAST(v1 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) LIKE '%[0-9]%'
+        AND TRIM(CAST(v1 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%[^-+0-9.]%'
+        AND TRIM(CAST(v1 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%.%[1-9]%' THEN TRY_CAST(TRY_CAST(LEFT(TRIM(CAST(v1 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS DECIMAL(20,0)) AS SMALLINT)
     END AS v1_value,
     CASE
-      WHEN TRIM(CAST(v10 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE '%[^0-9A-Fa-f]%'
-        AND LEN(TRIM(CAST(v10 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) <= 4 THEN TRY_CONVERT(VARBINARY(MAX), TRIM(CAST(v10 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 2)
+      WHEN TRIM(CAST(v10 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE '%[^0-9A-Fa-f]%'
+        AND LEN(TRIM(CAST(v10 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) <= 4 THEN TRY_CONVERT(VARBINARY(MAX), TRIM(CAST(v10 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 2)
     END AS v10_value,
     CASE
-      WHEN LEN(TRIM(CAST(v2 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) <= 400
-        AND TRIM(CAST(v2 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) LIKE '%[0-9]%'
-        AND TRIM(CAST(v2 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%[^-+0-9.]%'
-        AND TRIM(CAST(v2 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%.__%[1-9]%' THEN TRY_CAST(LEFT(TRIM(CAST(v2 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS DECIMAL(4,2))
+      WHEN LEN(TRIM(CAST(v2 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) <= 400
+        AND TRIM(CAST(v2 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) LIKE '%[0-9]%'
+        AND TRIM(CAST(v2 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%[^-+0-9.]%'
+        AND TRIM(CAST(v2 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%.__%[1-9]%' THEN TRY_CAST(LEFT(TRIM(CAST(v2 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS DECIMAL(4,2))
     END AS v2_value,
     CASE
-      WHEN LEN(TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) <= 400
-        AND TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) LIKE '%[0-9]%'
-        AND TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) NOT LIKE N'%[^-+0-9.eE]%'
-        AND TRIM('0' FROM REPLACE(TRANSLATE(LEFT(TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), PATINDEX('%[eE]%', TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))) + 'e') - 1), '+-', '..'), '.', '')) = TRIM('0' FROM REPLACE(TRANSLATE(LEFT(CAST(vault_meta.plain_number(TRY_CAST(LEFT(TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS DOUBLE PRECISION), 15) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), PATINDEX('%[eE]%', CAST(vault_meta.plain_number(TRY_CAST(LEFT(TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS DOUBLE PRECISION), 15) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)) + 'e') - 1), '+-', '..'), '.', '')) THEN TRY_CAST(LEFT(TRIM(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS DOUBLE PRECISION)
+      WHEN LEN(TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) <= 400
+        AND TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) LIKE '%[0-9]%'
+        AND TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) NOT LIKE N'%[^-+0-9.eE]%'
+        AND TRIM('0' FROM REPLACE(TRANSLATE(LEFT(TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), PATINDEX('%[eE]%', TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8) + 'e') - 1), '+-', '..'), '.', '')) = TRIM('0' FROM REPLACE(TRANSLATE(LEFT(CAST(vault_meta.plain_number(TRY_CAST(LEFT(TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS DOUBLE PRECISION), 15) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, PATINDEX('%[eE]%', CAST(vault_meta.plain_number(TRY_CAST(LEFT(TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS DOUBLE PRECISION), 15) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 + 'e') - 1), '+-', '..'), '.', '')) THEN TRY_CAST(LEFT(TRIM(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS DOUBLE PRECISION)
     END AS v3_value,
     CASE
-      WHEN DATEPART(TZOFFSET, vault_meta.read_timestamp(TRIM(CAST(v4 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 0)) = 0
-        AND CAST(vault_meta.read_timestamp(TRIM(CAST(v4 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 0) AS TIME) = '00:00' THEN CAST(vault_meta.read_timestamp(TRIM(CAST(v4 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 0) AS DATE)
+      WHEN DATEPART(TZOFFSET, vault_meta.read_timestamp(TRIM(CAST(v4 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 0)) = 0
+        AND CAST(vault_meta.read_timestamp(TRIM(CAST(v4 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 0) AS TIME) = '00:00' THEN CAST(vault_meta.read_timestamp(TRIM(CAST(v4 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 0) AS DATE)
     END AS v4_value,
-    vault_meta.read_time(TRIM(CAST(v5 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 6) AS v5_value,
+    vault_meta.read_time(TRIM(CAST(v5 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 6) AS v5_value,
     CASE
-      WHEN DATEPART(TZOFFSET, vault_meta.read_timestamp(TRIM(CAST(v6 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 0)) = 0 THEN CAST(vault_meta.read_timestamp(TRIM(CAST(v6 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 0) AS DATETIME2(0))
+      WHEN DATEPART(TZOFFSET, vault_meta.read_timestamp(TRIM(CAST(v6 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 0)) = 0 THEN CAST(vault_meta.read_timestamp(TRIM(CAST(v6 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 0) AS DATETIME2(0))
     END AS v6_value,
-    vault_meta.read_timestamp(TRIM(CAST(v7 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 6) AS v7_value,
+    vault_meta.read_timestamp(TRIM(CAST(v7 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 6) AS v7_value,
     CAST(CASE
-      WHEN LOWER(TRIM(CAST(v8 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) IN (N'true', N't', N'yes', N'y', N'1') THEN 1
-      WHEN LOWER(TRIM(CAST(v8 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) IN (N'false', N'f', N'no', N'n', N'0') THEN 0
+      WHEN LOWER(TRIM(CAST(v8 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) IN (N'true', N't', N'yes', N'y', N'1') THEN 1
+      WHEN LOWER(TRIM(CAST(v8 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) IN (N'false', N'f', N'no', N'n', N'0') THEN 0
     END AS BIT) AS v8_value,
     CASE
-      WHEN LEN(TRIM(CAST(v9 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)))) = 36 THEN TRY_CAST(LEFT(TRIM(CAST(v9 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX))), 400) AS UNIQUEIDENTIFIER)
+      WHEN LEN(TRIM(CAST(v9 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8)) = 36 THEN TRY_CAST(LEFT(TRIM(CAST(v9 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), 400) AS UNIQUEIDENTIFIER)
     END AS v9_value
   FROM xvw_delivery
 )
 SELECT
   CAST(CASE
     WHEN id_key IS NULL THEN N'00000000000000000000000000000000'
-    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(id_key COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N') COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
-  END AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS hk_item,
+    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(id_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+  END AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_item,
   LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(concat_ws(
     N'|',
-    coalesce(replace(replace(CAST(v0_value COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\', N'\\'), N'|', N'\|'), N'\N'),
-    coalesce(CAST(CAST(v1_value AS NVARCHAR(MAX)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(LOWER(CONVERT(NVARCHAR(MAX), v10_value, 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), v2_value, 2), N'0', N' ')), N' ', N'0'), N'.', N' ')), N' ', N'.') COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(vault_meta.plain_number(v3_value, 15) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(CONVERT(NVARCHAR(MAX), v4_value, 23) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(CONVERT(NVARCHAR(MAX), CAST(v5_value AS TIME(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(CONVERT(NVARCHAR(MAX), CAST(v6_value AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(CONVERT(NVARCHAR(MAX), CAST(CAST(SWITCHOFFSET(v7_value, '+00:00') AS DATETIME2(6)) AS DATETIME2(6)), 121) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(CASE v8_value WHEN 1 THEN N'true' WHEN 0 THEN N'false' END COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N'),
-    coalesce(CAST(LOWER(CAST(v9_value AS NVARCHAR(MAX))) COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), N'\N')
-  ) COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) COLLATE Latin1_General_100_BIN2_UTF8 AS hd_info,
+    coalesce(replace(replace(CAST(v0_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
+    coalesce(CAST(CAST(v1_value AS NVARCHAR(MAX)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(LOWER(CONVERT(NVARCHAR(MAX), v10_value, 2)) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), v2_value, 2), N'0', N' ')), N' ', N'0'), N'.', N' ')), N' ', N'.') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(vault_meta.plain_number(v3_value, 15) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(CONVERT(NVARCHAR(MAX), v4_value, 23) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(CONVERT(NVARCHAR(MAX), CAST(v5_value AS TIME(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(CONVERT(NVARCHAR(MAX), CAST(v6_value AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(CONVERT(NVARCHAR(MAX), CAST(CAST(SWITCHOFFSET(v7_value, '+00:00') AS DATETIME2(6)) AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(CASE v8_value WHEN 1 THEN N'true' WHEN 0 THEN N'false' END AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
+    coalesce(CAST(LOWER(CAST(v9_value AS NVARCHAR(MAX))) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N')
+  ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hd_info,
   CASE
     WHEN DATALENGTH(v0_value) / 2 > 3 THEN N'v0 does not fit VARCHAR(3)'
     WHEN v1_value IS NULL AND v1 IS NOT NULL THEN N'v1 does not fit SMALLINT'
@@ -509,7 +509,7 @@ FROM (
 LEFT JOIN #xvw_info_latest AS latest
   ON latest.xvw_key = delivered.xvw_key
 WHERE latest.xvw_key IS NULL
-  OR latest.xvw_hash <> CAST(delivered.xvw_hash AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8
+  OR latest.xvw_hash <> CAST(delivered.xvw_hash AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
   OR latest.xvw_is_deleted + delivered.xvw_is_deleted + delivered.xvw_is_misfit > 0;
 
 -- info: what to store and what to reject
@@ -517,7 +517,7 @@ WITH versions AS (
   -- The delivered versions
   SELECT
     xvw_key,
-    CAST(min(xvw_hash) AS NCHAR(32)) COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
+    CAST(min(xvw_hash) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS xvw_hash,
     max(xvw_is_deleted) AS xvw_is_deleted,
     1 AS xvw_rows,
     CASE
@@ -745,18 +745,18 @@ SELECT
   xvw_reason,
   N'{' + concat_ws(
     N', ',
-    N'"id": ' + coalesce(N'"' + STRING_ESCAPE(CAST(id COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v0": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v0 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v1": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v1 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v2": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v2 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v3": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v3 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v4": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v4 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v5": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v5 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v6": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v6 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v7": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v7 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v8": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v8 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v9": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v9 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null'),
-    N'"v10": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v10 COLLATE Latin1_General_100_BIN2_UTF8 AS NVARCHAR(MAX)), 'json') + N'"', N'null')
+    N'"id": ' + coalesce(N'"' + STRING_ESCAPE(CAST(id AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v0": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v0 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v1": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v1 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v2": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v2 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v3": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v3 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v4": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v4 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v5": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v5 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v6": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v6 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v7": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v7 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v8": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v8 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v9": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v9 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null'),
+    N'"v10": ' + coalesce(N'"' + STRING_ESCAPE(CAST(v10 AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, 'json') + N'"', N'null')
   ) + N'}'
 FROM xvw_judged
 WHERE xvw_reason IS NOT NULL;
