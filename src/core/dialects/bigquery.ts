@@ -87,6 +87,7 @@ export const bigquery: Dialect = {
   limits: {
     nameBytes: 300,
     columns: 10_000,
+    script: { bytes: 1_000_000, writtenTables: 100 },
     decimalDigits: BIGNUMERIC.whole + BIGNUMERIC.scale,
     textLength: 2 ** 31 - 1,
     // In a subquery, an alias of the generated SQL would hide a dataset of its name.

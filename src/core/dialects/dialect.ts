@@ -122,6 +122,8 @@ export interface Dialect extends Expressions {
     readonly columns: number;
     /** How many hashes one row has room for, where a row must fit a page. */
     readonly hashesInRow?: number;
+    /** What one load may hold, where it is one query and one transaction. */
+    readonly script?: { readonly bytes: number; readonly writtenTables: number };
     readonly decimalDigits: number;
     readonly textLength: number;
     readonly reservedSchemas: RegExp;

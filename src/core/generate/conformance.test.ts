@@ -4,6 +4,8 @@ import { onEachEngine, TestVault } from '../../testing/test-vault';
 import { openProject } from '../project/project';
 import { parseDataType } from '../sql/data-type';
 import { sourceColumns } from './names';
+import { mostScriptBytes } from './script-limits';
+import { loadScript } from './scripts';
 import { sqlProblems } from './sql-problems';
 
 const { folder, accepted, profiles } = conformanceSet();
@@ -49,6 +51,15 @@ describe.skipIf(!folder)('the conformance documents', () => {
         "t1092 bad-type",
       ]
     `);
+  });
+
+  it('give scripts well below the size that decides whether one is measured', () => {
+    for (const { file, pipeline } of documents) {
+      if (sqlProblems(pipeline, 'bigquery').length > 0) continue;
+      expect(2 * loadScript(pipeline, 'bigquery').length, file).toBeLessThan(
+        mostScriptBytes(pipeline),
+      );
+    }
   });
 
   onEachEngine((engine) => {

@@ -107,6 +107,29 @@ it("refuses more hashes than a row of PostgreSQL's stage has room for", () => {
   expect(errorsOf(document, {}, 'duckdb')).toEqual([]);
 });
 
+it('refuses a load past the tables or the length of one BigQuery query', () => {
+  const hubs = (count) => {
+    const names = Array.from({ length: count }, (_, index) => `hub_${index}`);
+    const fields = Object.fromEntries(names.map((name) => [name, ['INTEGER', name]]));
+    return pipelineOf(
+      fields,
+      names.map((name) => hubOf(name)),
+    );
+  };
+  const wide = (count) =>
+    itemPipeline(
+      Object.fromEntries(
+        Array.from({ length: count }, (_, index) => [`column_${index}`, ['DATE', 'info']]),
+      ),
+    );
+  const refused = ['load-too-large data_vault_model'];
+  expect(errorsOf(hubs(90), {}, 'bigquery')).toEqual([]);
+  expect(errorsOf(hubs(100), {}, 'bigquery')).toEqual(refused);
+  expect(errorsOf(hubs(100), {}, 'duckdb')).toEqual([]);
+  expect(errorsOf(wide(500), {}, 'bigquery')).toEqual([]);
+  expect(errorsOf(wide(5000), {}, 'bigquery')).toEqual(refused);
+});
+
 it('lets a key that cannot change the load pass', () => {
   expect(errorsOf(withRoot({ xvw_note: 'hello', xother_sequence: 1 }))).toEqual([]);
 });

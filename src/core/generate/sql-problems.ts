@@ -30,6 +30,7 @@ import {
   sourceTable,
   stageTable,
 } from './names';
+import { checkScriptLimits } from './script-limits';
 import { profileProblems, SqlChecks } from './table-checks';
 
 /** Why no SQL can be written for a document that compiles. All of them are errors. */
@@ -48,11 +49,14 @@ export const sqlProblems: (pipeline: Pipeline, dialect: DialectName) => readonly
     checkKeywords(pipeline, report);
     checkKeyMode(pipeline, DIALECTS[dialect], report);
     checkTexts(pipeline, report);
-    return [
+    const problems = [
       ...uniqueBy(report.problems, ({ code, place }) => JSON.stringify([code, place])),
       ...loadRules(pipeline).problems,
       ...unique(pipeline.tables.flatMap(profileProblems)),
     ];
+    if (problems.length > 0) return problems;
+    checkScriptLimits(pipeline, DIALECTS[dialect], report);
+    return report.problems;
   });
 
 /** The SQL problems of each pipeline, with those that only the whole vault shows. */
