@@ -207,7 +207,7 @@ export const INSERT_ONLY_CASES = {
       },
       dimensionOf(1, 'sale', []),
       dimensionOf(2, 'customer', ['names', 'sizes']),
-      factOf('mart.bridge', ['amounts'], ['dim1', 'dim2']),
+      factOf('mart.bridge', [{ table: 'amounts', not_summed: true }], ['dim1', 'dim2']),
     ].map(inVault),
     // On these days a snapshot is final at once, and so is the same where it cannot be taken again.
     dates: ['2023-12-31', '2024-01-31'],

@@ -37,9 +37,13 @@ const contentSchema = z.strictObject({
   key: folded.optional(),
   columns: z.array(folded).optional(),
   names: z.record(folded, folded).optional(),
+  not_summed: z.boolean().optional(),
 });
 
-/** Without `columns`, all of them. `key` is for a fact that has the satellite's parent twice. */
+/**
+ * Without `columns`, all of them. `key` is for a fact that has the satellite's parent twice, and
+ * `not_summed` lets a fact repeat its numbers, as for a price.
+ */
 export type ContentChoice = z.output<typeof contentSchema>;
 
 const stepSchema = z.strictObject({

@@ -20,6 +20,8 @@ import {
   satelliteOf,
   TestVault,
 } from '../../testing/test-vault';
+import { derivedTables } from './derived-tables';
+import { suggestFact } from './suggestions';
 
 const cells = (lines) =>
   lines.split('; ').map((line) => line.split(' ').map((cell) => (cell === '-' ? null : cell)));
@@ -247,6 +249,38 @@ onEachEngine((engine) => {
       await show(`SELECT dv_snapshot, count(amount) FROM mart.pit JOIN vault.amounts a
         ON a.hk_bought = amounts_key AND dv_load_date = amounts_load_date GROUP BY 1 ORDER BY 1`),
     ).toBe('1 4; 2 4; 3 5');
+  });
+
+  it('takes the measures of the step that a bridge does not repeat, and refuses the others', async () => {
+    const lines = pipelineOf(
+      { sale: ['VARCHAR(10)', 'sale'], book: ['TEXT', 'book'], copies: ['INTEGER', 'line'] },
+      [
+        hubOf('sale'),
+        hubOf('book'),
+        linkOf('holds', ['sale', 'book']),
+        satelliteOf('line', 'holds'),
+      ],
+      { pipeline_name: 'lines' },
+    );
+    const bridge = bridgeOf(['bought', 'hk_customer', 'hk_sale'], ['holds', 'hk_sale', 'hk_book']);
+    const projectWith = (...more) => derivedProject([SALES, lines], [bridge, ...more]);
+    const problemsOf = (...fact) =>
+      derivedTables(projectWith(factOf(...fact))).tables.get('mart.fact').problems;
+    expect(problemsOf('mart.bridge', ['amounts'])).toMatchObject([
+      { code: 'repeated-measure', message: expect.stringMatching(/^"holds" can give .* amount /) },
+    ]);
+    expect(problemsOf('mart.bridge', [{ table: 'amounts', not_summed: true }])).toEqual([]);
+
+    const plain = projectWith();
+    const fact = suggestFact(plain, derivedTables(plain).tables.get('mart.bridge'));
+    const { load, show, refresh } = await open([SALES, lines], [bridge, { ...fact, name: 'fact' }]);
+    await load(0, 1, 's1 a 10; s2 a 20');
+    await load(1, 1, 's1 x 1; s1 y 2; s2 x 4');
+    await load(0, 2, 's1 b 10; s2 a 20');
+    await refresh();
+    expect(await show('SELECT dv_snapshot, sum(copies) FROM mart.fact GROUP BY 1 ORDER BY 1')).toBe(
+      '1 7; 2 7',
+    );
   });
 
   it('keys a fact to the unknown member until its hub row arrives', async () => {

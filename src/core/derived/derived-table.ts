@@ -110,7 +110,11 @@ export interface Fact extends Common<'fact'> {
     readonly key: KeyColumn;
     readonly columns: readonly Carried[];
   }[];
-  readonly content: readonly (Content & { readonly key: KeyColumn })[];
+  readonly content: readonly (Content & {
+    readonly key: KeyColumn;
+    /** The link through which the satellite's numbers can be on several rows. */
+    readonly repeatedBy: Link | undefined;
+  })[];
   readonly references: readonly {
     readonly dimension: Dimension;
     readonly key: KeyColumn;

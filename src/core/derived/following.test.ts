@@ -31,7 +31,11 @@ const DERIVED = [
     ['order_line_lnk', 'hk_book', 'hk_order'],
     ['order_customer_lnk', 'hk_order', 'hk_customer'],
   ),
-  factOf('mart.bridge', ['order_line_sat', { table: 'order_shop_sat', key: 'hk_order' }], ['dim2']),
+  factOf(
+    'mart.bridge',
+    ['order_line_sat', { table: 'order_shop_sat', key: 'hk_order', not_summed: true }],
+    ['dim2'],
+  ),
 ];
 const start = withDerived(bookshop(), DERIVED);
 const after = (...edits) => edited(start, ...edits);

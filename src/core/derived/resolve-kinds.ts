@@ -19,6 +19,7 @@ import {
   type Step,
   VERSION,
 } from './derived-table';
+import { fanOut, isMeasure } from './repeated-measures';
 import { loadDateOf, originOf, type Resolution } from './resolution';
 
 /** What a kind has beyond the members of every derived table. */
@@ -232,7 +233,14 @@ export function resolveFact(definition: Definition<'fact'>, found: Resolution): 
       const message = `${quoted(satellite.name)} has several rows for a key, and each would repeat the measures of the other satellites. Give it a fact of its own.`;
       found.refuse([...place, 'table'], message);
     }
-    return { ...found.content(satellite, choice, place), key };
+    const own = found.content(satellite, choice, place);
+    const measures = own.columns.filter(({ column }) => isMeasure(column)).map(({ name }) => name);
+    const repeatedBy = measures.length > 0 ? fanOut(source, keys, key) : undefined;
+    if (repeatedBy && !choice.not_summed) {
+      const message = `${quoted(repeatedBy.name)} can give one key of ${quoted(satellite.parent.name)} several rows, so a sum would count ${listed(measures)} several times. Leave them out, give the link a driving key if it is many-to-one, or mark the satellite as "not_summed".`;
+      found.refuse([...place, 'table'], message, 'repeated-measure');
+    }
+    return { ...own, key, repeatedBy };
   });
   return { ...base, linkColumns, content, references: referred };
 }

@@ -15,6 +15,7 @@ import {
 } from './definitions';
 import { type Bridge, type DerivedTable, type Dimension, keyColumnsOf } from './derived-table';
 import { derivedTables } from './derived-tables';
+import { fanOut } from './repeated-measures';
 
 const SUFFIXES = { pit: 'pit', bridge: 'bridge', dimension: 'dim', fact: 'fact' };
 
@@ -85,9 +86,19 @@ function measuresOf(vault: Vault, link: Link): ContentChoice[] {
   return grain && !other ? describing(vault, grain.hub.id) : [];
 }
 
+/** Those of the first link whose rows the path does not repeat. */
+function measuresOfPath(vault: Vault, bridge: Bridge): ContentChoice[] {
+  const keys = keyColumnsOf(bridge);
+  const isOnce = (link: Link): boolean =>
+    keys.some((key) => key.owner.id === link.id && !fanOut({ bridge }, keys, key));
+  const offers = bridge.steps
+    .filter(({ link }) => isOnce(link))
+    .map(({ link }) => measuresOf(vault, link));
+  return offers.find((choices) => choices.length > 0) ?? [];
+}
+
 export function suggestFact(project: Project, source: Link | Bridge): Definition {
   const isLink = 'stereotype' in source;
-  const link = isLink ? source : source.steps[0]?.link;
   const owners = isLink
     ? source.parents.map(({ hub }) => hub)
     : keyColumnsOf(source).map(({ owner }) => owner);
@@ -98,7 +109,7 @@ export function suggestFact(project: Project, source: Link | Bridge): Definition
   return {
     ...named(project, 'fact', isLink ? subjectOf(project, source) : subjectOfDerived(source)),
     source: source.id,
-    satellites: link ? measuresOf(project.vault, link) : [],
+    satellites: isLink ? measuresOf(project.vault, source) : measuresOfPath(project.vault, source),
     dimensions: uniqueBy(dimensions, ({ definition }) => definition.parent).map(({ id }) => id),
   };
 }

@@ -109,6 +109,9 @@ export function ContentSection({ title, table, onChange }: ContentProps): ReactN
         const roles = keys.filter(({ owner }) => owner.id === satellite.parent.id);
         const replace = (next: ContentChoice): void =>
           onChange(choices.map((each) => (each === choice ? next : each)));
+        const repeatedBy =
+          table.kind === 'fact' &&
+          table.content.find((each) => each.satellite === satellite)?.repeatedBy;
         const sets =
           table.kind === 'fact'
             ? 'Gives a row for each row of a set.'
@@ -135,6 +138,14 @@ export function ContentSection({ title, table, onChange }: ContentProps): ReactN
                     value={choice.key ?? roles[0]?.name}
                     options={roles.map(({ name }) => ({ value: name, label: name }))}
                     onChange={(key) => replace({ ...choice, key: String(key) })}
+                  />
+                )}
+                {repeatedBy && (
+                  <Checkbox
+                    label="Its numbers are not summed"
+                    help={`${repeatedBy.name} repeats them on several rows. That suits a price, not a total.`}
+                    checked={choice.not_summed === true}
+                    onChange={(isSet) => replace({ ...choice, not_summed: isSet || undefined })}
                   />
                 )}
                 <Columns
