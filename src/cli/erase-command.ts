@@ -20,8 +20,7 @@ export function erase(root: string, { hub, key, dialect, set }: Options): void {
   printProblems(folder, projectProblems(project, dialect).filter(isError));
   if (process.exitCode) return;
 
-  const { plan, script } = erasure(project, { hub, key }, dialect);
-  for (const line of plan.unreached)
-    process.stderr.write(`warning: Not erased: ${oneLine(line)}\n`);
+  const { unreached, script } = erasure(project, { hub, key }, dialect);
+  for (const line of unreached) process.stderr.write(`warning: Not erased: ${oneLine(line)}\n`);
   process.stdout.write(script);
 }

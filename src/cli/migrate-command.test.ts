@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { printBaseline } from '../core/migrate/baseline';
@@ -53,6 +53,26 @@ test('a change of keys is refused until successors are asked for', () => {
   expect(migrate('old', '--successors').stdout).toContain(
     'ALTER TABLE vault.item RENAME TO item_old_',
   );
+});
+
+test('notes in the newer project what is left behind, once, and an erasure then reaches it', () => {
+  const mail = [{ field_type: 'TEXT', xvw_personal: true }, 'info'];
+  const { cwd, run } = workspace({
+    'old/a.dvpd.json': model({ mail }),
+    'new/a.dvpd.json': model({}),
+  });
+  const migrate = () => run('migrate', 'old', 'new', '--dialect', 'duckdb');
+  expect(migrate().stderr).toContain('Wrote new/left-behind/1.json');
+  expect(migrate()).toMatchObject({ status: 0, stderr: '' });
+  const erase = () => run('erase', 'new', '--hub', 'item', '--key', 'a', '--dialect', 'duckdb');
+  expect(erase().stdout).toContain('UPDATE vault.info\nSET\n  mail = NULL');
+
+  writeFileSync(join(cwd, 'new/left-behind/1.json'), '{');
+  expect(erase()).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('1.json'),
+  });
 });
 
 test('an error in a project is named with its place, and stops the script', () => {

@@ -1,6 +1,8 @@
+import { join } from 'node:path';
 import type { DialectName } from '../core/dialects/dialect-names';
 import { readBaseline } from '../core/migrate/baseline';
 import { compareProjects } from '../core/migrate/compare-projects';
+import { noteOf } from '../core/migrate/migration-notes';
 import { migrationScript } from '../core/migrate/migration-script';
 import { both } from '../core/migrate/pairing';
 import { isError } from '../core/problem';
@@ -11,6 +13,7 @@ import { decodeText } from '../core/sources/import/file-format';
 import { EXIT } from './outcome';
 import { oneLine, printProblems } from './print-problems';
 import { existing, type Folder, readProjectFolder, readWithinLimit } from './read-folder';
+import { writeOutput } from './write-output';
 
 interface Options {
   readonly dialect: DialectName;
@@ -28,18 +31,29 @@ function readVersion(path: string): Folder {
   return { root: path, files, unreadable: new Map() };
 }
 
-export function migrate(older: string, newer: string, options: Options): void {
+export async function migrate(older: string, newer: string, options: Options): Promise<void> {
   const { dialect } = options;
   const folders = both({ before: older, after: newer }, readVersion);
   const projects = both(folders, (folder): Project => {
-    const project = deployed(withPlaceholders(openProject(folder.files), options.set));
-    printProblems(folder, projectProblems(project, dialect).filter(isError));
+    const project = withPlaceholders(openProject(folder.files), options.set);
+    printProblems(folder, projectProblems(deployed(project), dialect).filter(isError));
     return project;
   });
   if (process.exitCode) return;
 
-  const migration = migrationScript(compareProjects(projects, dialect), options);
+  const comparison = compareProjects(projects, dialect);
+  const migration = migrationScript(comparison, options);
   if ('script' in migration) {
+    // A baseline is no project that could keep a note.
+    const notes = existing(newer).isDirectory()
+      ? noteOf(projects.after, comparison, migration.left)
+      : [];
+    for (const note of notes) {
+      await writeOutput(newer, [note]);
+      process.stderr.write(
+        `Wrote ${join(newer, note[0])}. Keep it with the project: an erasure needs it to reach what this migration leaves behind.\n`,
+      );
+    }
     process.stdout.write(migration.script);
     return;
   }

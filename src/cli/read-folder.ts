@@ -16,7 +16,7 @@ export interface Folder {
   readonly unreadable: ReadonlyMap<string, Problem>;
 }
 
-const MODEL_KINDS: readonly FileKind[] = ['manifest', 'document', 'profile', 'diagram'];
+const MODEL_KINDS: readonly FileKind[] = ['manifest', 'document', 'profile', 'diagram', 'note'];
 
 /** The project in a folder. Samples can be large, so they are read only on request. */
 export function readProjectFolder(root: string, { samples = false } = {}): Folder {

@@ -1,7 +1,9 @@
 import { hasLandingTable, REJECTS_TABLE, sourceTable } from '../core/generate/names';
+import { notePaths } from '../core/migrate/migration-notes';
 import type { CopyEraser } from '../core/privacy/erase-deliveries';
 import { type ErasureRequest, erasure } from '../core/privacy/erasure-script';
 import { InputError } from '../core/problem';
+import { withChanges } from '../core/project/project';
 import { onlyIf, sql, text } from '../core/sql/fragment';
 import { setColumns } from '../core/sql/set-columns';
 import { sourceQueryOf } from '../core/staging/source-query';
@@ -42,9 +44,12 @@ export async function eraseSamples(
       ...loads.filter((load) => load.pipeline.name === pipeline.name).flatMap(ofLoad),
     ];
   };
-  const { script } = erasure(database.project, request, database.engine.dialect, inCopies);
+  // The samples are loaded into a new database, which no migration has touched.
+  const notes = notePaths(database.project.files).map((path) => [path, null] as const);
+  const project = withChanges(database.project, notes);
+  const { script } = erasure(project, request, database.engine.dialect, inCopies);
   await database.engine.run(script).catch((error) => {
-    throw new InputError(`Nothing was erased: ${causeOf(error)}`);
+    throw new InputError(`The erasure failed: ${causeOf(error)}`);
   });
   // They hold the rows that were last checked, and are filled anew for each use.
   await database.run(...[STAGED, UNNUMBERED].map((table) => sql`DROP TABLE IF EXISTS ${table}`));

@@ -19,6 +19,8 @@ export interface StoredColumn {
   readonly isClustered: boolean;
 }
 
+type Declared = Pick<StoredColumn, 'name' | 'type'>;
+
 /** How a database changes what exists. What is missing or answers undefined, it cannot do. */
 export interface Alterations {
   /** Whether one transaction can hold DDL. */
@@ -38,7 +40,7 @@ export interface Alterations {
   moveTable?(table: Name, schema: string): Sql[];
   renameColumn?(column: StoredColumn, to: string): Sql[] | undefined;
   /** The columns allow NULL. With `hasOtherType`, one that was left behind is taken up again. */
-  addColumns(table: Name, columns: readonly StoredColumn[]): Sql[];
+  addColumns(table: Name, columns: readonly Declared[]): Sql[];
   /** A condition: the column is there, with another type. */
   hasOtherType?(column: StoredColumn, type: DataType): Sql;
   /** `value` is given where the engine's own cast would not do. */
@@ -52,7 +54,7 @@ const alterColumn = (column: StoredColumn, action: Sql): Sql[] => [
   sql`ALTER TABLE ${column.table} ALTER COLUMN ${name(column.name)} ${action}`,
 ];
 
-const declared = (column: StoredColumn): Sql => sql`${name(column.name)} ${column.type}`;
+const declared = (column: Declared): Sql => sql`${name(column.name)} ${column.type}`;
 
 function sibling(table: Name, other: string): Name {
   return name(...table.parts.slice(0, -1), other);

@@ -19,17 +19,29 @@ export const baselineSchema = z.object({
   files: z.record(z.string(), z.string()),
 });
 
+export function modelFiles(files: ProjectFiles): ProjectFiles {
+  const model = [...files].filter(([path]) => MODEL_KINDS.includes(fileKind(path)));
+  return new Map(model.sort(([a], [b]) => byCodePoint(a, b)));
+}
+
 export function printBaseline({ label, files }: Baseline): string {
-  const model = [...files]
-    .filter(([path]) => MODEL_KINDS.includes(fileKind(path)))
-    .sort(([a], [b]) => byCodePoint(a, b));
-  return printJsonFile({ label, files: Object.fromEntries(model) });
+  return printJsonFile({ label, files: Object.fromEntries(modelFiles(files)) });
+}
+
+/** Reads a file that only Vaultwright writes, and so is whole or of no use. */
+export function readKeptFile<S extends z.ZodObject>(
+  schema: S,
+  file: string,
+  text: string,
+): z.output<S> {
+  const report = new Report(file);
+  const json = parseJsonObject(text, report);
+  const value = json && readEntry(schema, json, [], report)?.value;
+  if (value) return value;
+  throw new InputError(report.problems.map((problem) => formatProblem(problem, text)).join('\n'));
 }
 
 export function readBaseline(file: string, text: string): Baseline {
-  const report = new Report(file);
-  const json = parseJsonObject(text, report);
-  const value = json && readEntry(baselineSchema, json, [], report)?.value;
-  if (value) return { label: value.label, files: new Map(Object.entries(value.files)) };
-  throw new InputError(report.problems.map((problem) => formatProblem(problem, text)).join('\n'));
+  const { label, files } = readKeptFile(baselineSchema, file, text);
+  return { label, files: new Map(Object.entries(files)) };
 }

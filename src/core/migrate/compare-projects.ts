@@ -41,10 +41,14 @@ export interface Difference {
 
 export interface Comparison {
   readonly dialect: Dialect;
+  /** As they were given, with their placeholders. */
+  readonly versions: Both<Project>;
   readonly projects: Both<Project>;
   readonly pipelines: Both<readonly Pipeline[]>;
   /** Those that both databases have. */
   readonly tables: readonly ComparedTable[];
+  /** The same, and those that either project only names as a parent. */
+  readonly namesakes: readonly ComparedTable[];
   /** Those whose sequence keys go on, even where they are only named as a parent. */
   readonly numbered: readonly Both<Table>[];
   readonly sources: readonly SourcePair[];
@@ -175,5 +179,16 @@ export function compareProjects(versions: Both<Project>, dialectName: DialectNam
       sources.map((pair) => ({ after: pair.after, changes: sourceChanges(pair, dialect) })),
     ),
   ];
-  return { dialect, projects, pipelines, tables, numbered, sources, derived, differences };
+  return {
+    dialect,
+    versions,
+    projects,
+    pipelines,
+    tables,
+    namesakes: compared,
+    numbered,
+    sources,
+    derived,
+    differences,
+  };
 }

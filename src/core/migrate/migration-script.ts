@@ -28,7 +28,7 @@ import { keptTable, moveTables } from './move-tables';
 import { type Both, both, differs } from './pairing';
 import { renameInRejects } from './rejected-fields';
 import { reshapeTable, widenColumn } from './reshape-table';
-import { ScriptWriter } from './script-writer';
+import { type LeftBehind, ScriptWriter } from './script-writer';
 import { keepsLanding, replacesLanding, type SourcePair } from './source-changes';
 import { clearMoved, copySplits } from './splits';
 import { persistentTables, reshapePersistentStage, staysPersistent } from './staging-changes';
@@ -39,7 +39,7 @@ export interface MigrationOptions {
 }
 
 export type Migration =
-  | { readonly script: string }
+  | { readonly script: string; readonly left: LeftBehind }
   | { readonly refusals: readonly string[]; readonly needsSuccessors: boolean };
 
 function vaultTables(pipelines: readonly Pipeline[]): Table[] {
@@ -48,7 +48,7 @@ function vaultTables(pipelines: readonly Pipeline[]): Table[] {
 }
 
 /** The tables that the model gives rise to, unlike the load log. */
-function modelTables(pipelines: readonly Pipeline[]): Name[] {
+export function modelTables(pipelines: readonly Pipeline[]): Name[] {
   return [
     ...vaultTables(pipelines).map(tableName),
     ...pipelines.filter(hasLandingTable).map(sourceTable),
@@ -142,6 +142,7 @@ function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
   });
   moveTables(writer, keptAside, moves);
   const placeOf = (old: Name): Name => (isInTheWay(old) ? keptTable(writer, old) : old);
+  for (const table of without('before')) writer.leave(table, placeOf(table));
   for (const table of inPlace) {
     copySplits(writer, comparison, table);
     carryTable(writer, table);
@@ -200,6 +201,7 @@ export function migrationScript(comparison: Comparison, options: MigrationOption
   if (writer.refusals.length > 0) return { refusals: writer.refusals, needsSuccessors: false };
 
   const steps = writer.statements();
+  const { left } = writer;
   const { isAtomic } = writer.alterations;
   const advice = [
     'Stop the loads and run this once. Then deploy the new ddl.sql and loads.',
@@ -212,9 +214,9 @@ export function migrationScript(comparison: Comparison, options: MigrationOption
   ]
     .map((line) => printScript(line, [], dialect))
     .join('');
-  if (steps.length === 0) return { script: heading };
+  if (steps.length === 0) return { script: heading, left };
   const frame = (code: typeof dialect.session.begin): Statement[] =>
     isAtomic ? [{ kind: 'command', code }] : [];
   const body = [...frame(dialect.session.begin), ...steps, ...frame(dialect.session.commit)];
-  return { script: `${heading}\n${printScript('', body, dialect)}` };
+  return { script: `${heading}\n${printScript('', body, dialect)}`, left };
 }

@@ -57,6 +57,7 @@ export function moveTables(
       const definition = { ...writer.definition('before', before), table: after };
       const values = definition.columns.map((column) => [column.name, name(column.name)] as const);
       const comment = `Copy ${idOf(before)} to ${idOf(after)}. The original stays as ${idOf(place)}`;
+      writer.leave(before, place);
       writer.add('move', { ...definition, comment }, insert(after, values, { from: place }));
     }
   }

@@ -85,5 +85,9 @@ export function reshapeTable<T extends TypedColumn>(
     const action = `let later rows leave ${id}.${column.name.toLowerCase()} empty`;
     writer.command('reshape', action, alterations.allowNull?.(column));
   }
+  if (removed.length > 0) {
+    const left = removed.map((column) => ({ ...stored(column), original: column.name }));
+    writer.left.columns.set(idOf(tables.before), left);
+  }
   return placeOf;
 }

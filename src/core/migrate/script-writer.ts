@@ -19,6 +19,19 @@ const PHASES = ['prepare', 'move', 'reshape', 'create', 'rewrite', 'finish'] as 
 
 type Phase = (typeof PHASES)[number];
 
+/** A column that stays in its table, and that nothing loads any more. */
+export interface LeftColumn extends Pick<StoredColumn, 'name' | 'type'> {
+  /** Its name in the older project. */
+  readonly original: string;
+}
+
+/** What the database has after a migration, beyond the newer model. Both are by a table's older id. */
+export interface LeftBehind {
+  /** Each under the name that it has now. */
+  readonly tables: ReadonlyMap<string, CreateTable>;
+  readonly columns: ReadonlyMap<string, readonly LeftColumn[]>;
+}
+
 /** Collects the statements of a migration, and the steps that the database cannot take. */
 export class ScriptWriter {
   readonly dialect: Dialect;
@@ -26,6 +39,10 @@ export class ScriptWriter {
   /** All that `ddl.sql` holds for each of the two projects. */
   readonly ddl: Both<readonly Statement[]>;
   readonly refusals: string[] = [];
+  readonly left = {
+    tables: new Map<string, CreateTable>(),
+    columns: new Map<string, LeftColumn[]>(),
+  };
   private readonly written: { phase: Phase; statement: Statement }[] = [];
   private readonly definitions: Both<ReadonlyMap<string, CreateTable>>;
   private readonly suffix: string;
@@ -87,6 +104,11 @@ export class ScriptWriter {
     };
   }
 
+  /** Notes that the older project's table stays as it is, at `place`. */
+  leave(table: Name, place: Name): void {
+    this.left.tables.set(idOf(table), { ...this.definition('before', table), table: place });
+  }
+
   add(phase: Phase, ...statements: readonly Statement[]): void {
     for (const statement of statements) this.written.push({ phase, statement });
   }
@@ -111,7 +133,10 @@ export class ScriptWriter {
   /** Whether the database can take every step that `write` asks for. None of them is kept. */
   allows(write: () => void): boolean {
     const [steps, refusals] = [this.written.length, this.refusals.length];
+    const { columns } = this.left;
+    this.left.columns = new Map();
     write();
+    this.left.columns = columns;
     this.written.splice(steps);
     return this.refusals.splice(refusals).length === 0;
   }

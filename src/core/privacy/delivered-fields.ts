@@ -27,7 +27,7 @@ export function keyInputs(pipeline: Pipeline, keys: readonly RowKey[]): Field[] 
   return unique(fields.flatMap((field) => inputsOf(pipeline, field)));
 }
 
-const identity = ({ table, parts, directField }: RowKey): string =>
+export const identity = ({ table, parts, directField }: RowKey): string =>
   JSON.stringify([table.id, directField?.name ?? parts.map(({ field }) => field.name)]);
 
 /** A row that never reached the link still names the link's parents, so those are what is compared. */
@@ -54,6 +54,15 @@ function tellingKeys(pipeline: Pipeline, reach: Reach, key: Hash): RowKey[] {
     ...(key.directField || parents.length === 0 ? [key] : []),
     ...reached.via.flatMap((at) => (parents[at] ? tellingKeys(pipeline, reach, parents[at]) : [])),
   ];
+}
+
+/** Every key by which a delivered row can name the person. */
+export function rowKeys(pipeline: Pipeline, reach: Reach): RowKey[] {
+  const keys = pipeline.hashes.filter(({ kind }) => kind === 'key');
+  return uniqueBy(
+    keys.flatMap((key) => tellingKeys(pipeline, reach, key)),
+    identity,
+  );
 }
 
 /** Whose value each personal field is: that of the keys under which the vault stores it. */

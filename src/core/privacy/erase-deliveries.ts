@@ -1,3 +1,4 @@
+import { groupBy, unique } from '../collections';
 import type { Field } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import type { Dialect } from '../dialects/dialect';
@@ -22,7 +23,9 @@ import {
   anyOf,
   cast,
   type Name,
+  name,
   nested,
+  onlyIf,
   type Sql,
   sql,
   text,
@@ -31,9 +34,12 @@ import { setColumns } from '../sql/set-columns';
 import { commented, type Statement, select } from '../sql/statement';
 import { TEXT } from '../sql/type-fit';
 import { userSql } from '../sql/user-sql';
-import { persistentStageOf } from '../staging/persistent-stage';
-import { type FieldGroup, keyInputs, type RowKey } from './delivered-fields';
+import { isPersistent, persistentStageOf, persistentTable } from '../staging/persistent-stage';
+import { identity, keyInputs, type RowKey } from './delivered-fields';
+import { type Former, keysOfFormer } from './former-columns';
+import { olderGroups } from './incomplete-keys';
 import { keyPart, type PersonKeys } from './person-keys';
+import { ownsRejects } from './vault-versions';
 
 /** For a caller that keeps deliveries in further tables: the statements that erase them there. */
 export type CopyEraser = (step: {
@@ -44,7 +50,7 @@ export type CopyEraser = (step: {
 }) => Statement[];
 
 /** The tables of ours that keep a pipeline's rows as they were delivered. */
-export function deliveryTables(pipeline: Pipeline): Name[] {
+function deliveryTables(pipeline: Pipeline): Name[] {
   const kept = persistentStageOf(pipeline);
   return [
     ...(hasLandingTable(pipeline) ? [sourceTable(pipeline)] : []),
@@ -97,7 +103,7 @@ function withoutValues(
   { dialect, forms }: PersonKeys,
   pipeline: Pipeline,
   json: Sql,
-  { fields }: FieldGroup,
+  fields: readonly Field[],
 ): Sql {
   const erased = new Set(fields);
   return jsonObject(
@@ -112,11 +118,12 @@ function withoutValues(
 function eraseRejects(
   keys: PersonKeys,
   pipeline: Pipeline,
-  group: FieldGroup,
+  fields: readonly Field[],
+  inputs: readonly Field[],
   isErased: Sql,
 ): Statement {
   const { dialect, forms } = keys;
-  const columns = keyInputs(pipeline, group.keys).map((field) => {
+  const columns = unique(inputs).map((field) => {
     const { type } = deliveredValue(pipeline, asDelivered(field), dialect);
     const { value } = convert(
       { value: forms.member(sql`row_values`, field.name), type: TEXT },
@@ -141,7 +148,7 @@ function eraseRejects(
       from: sql`${nested(rows)} AS xvw_rejected`,
       where: [isErased],
     }),
-    set: [['row_values', withoutValues(keys, pipeline, sql`target.row_values`, group)]],
+    set: [['row_values', withoutValues(keys, pipeline, sql`target.row_values`, fields)]],
     where: [
       isOwn(sql`target.pipeline`),
       sql`target.row_values${dialect.byteOrder} = source.xvw_row_values`,
@@ -149,22 +156,105 @@ function eraseRejects(
   };
 }
 
+/** The personal fields that have left each source, grouped by the keys that say whose they are. */
+export function formerInDeliveries(keys: PersonKeys, former: Former) {
+  return [...former.fields].flatMap(([pipeline, fields]) => {
+    const owned = fields
+      .filter(({ isPersonal }) => isPersonal)
+      .map((field) => ({ field, keys: keysOfFormer(pipeline, field, keys.plan.reach) }))
+      .filter((each) => each.keys.length > 0);
+    const [place] = isPersistent(pipeline) ? keys.placesOf(persistentTable(pipeline)) : [];
+    return [...groupBy(owned, (each) => each.keys.map(identity).join()).values()].map((group) => ({
+      pipeline,
+      place,
+      keys: unique(group[0].keys),
+      columns: group.flatMap(({ field }) => field.column ?? []),
+    }));
+  });
+}
+
 /** The rows stay: they may hold other people, and a full extract without one would mean a deletion. */
-export function eraseDeliveries(keys: PersonKeys, inCopies?: CopyEraser): Statement[] {
-  return [...keys.plan.sources].flatMap(([pipeline, groups]) =>
-    groups.flatMap((group) => {
-      const isErased = anyOf(group.keys.map((key) => isPersons(keys, pipeline, key)));
-      const nulls = group.fields.map(
-        (field) => [sourceColumns(pipeline).get(field) ?? field.name, sql`NULL`] as const,
-      );
-      const inJson = (json: Sql): Sql => withoutValues(keys, pipeline, json, group);
+export function eraseDeliveries(
+  keys: PersonKeys,
+  former: Former,
+  earlier: readonly PersonKeys[],
+  inCopies?: CopyEraser,
+): Statement[] {
+  const isAnyPersons = (known: PersonKeys, pipeline: Pipeline, rowKeys: readonly RowKey[]): Sql =>
+    anyOf(rowKeys.map((key) => isPersons(known, pipeline, key)));
+  const columnOf = (pipeline: Pipeline, field: Field): string =>
+    sourceColumns(pipeline).get(field) ?? field.name;
+  const nulled = (columns: readonly string[]) => columns.map((each) => [each, sql`NULL`] as const);
+  const erase = (
+    table: Name | undefined,
+    columns: readonly string[],
+    isErased: Sql,
+  ): Statement[] =>
+    table && columns.length > 0
+      ? [
+          commented(
+            `${idOf(table)}: erase the values`,
+            setColumns(table, nulled(columns), [isErased]),
+          ),
+        ]
+      : [];
+  const eraseFields = (
+    pipeline: Pipeline,
+    fields: readonly Field[],
+    inputs: readonly Field[],
+    isErased: Sql,
+  ): Statement[] => {
+    const columns = fields.map((field) => columnOf(pipeline, field));
+    const places = deliveryTables(pipeline).flatMap((table) => keys.placesOf(table));
+    const inRejects = eraseRejects(keys, pipeline, fields, inputs, isErased);
+    return [
+      ...places.flatMap((place) => erase(place, columns, isErased)),
+      ...onlyIf(ownsRejects(keys.version, pipeline), inRejects),
+    ];
+  };
+
+  const left = formerInDeliveries(keys, former);
+  const leftIn = groupBy(left, ({ pipeline }) => pipeline);
+  // These two come first, while the rows still have their keys.
+  const ofFormer = left.flatMap(({ pipeline, place, columns, keys: rowKeys }) => {
+    const isErased = isAnyPersons(keys, pipeline, rowKeys);
+    return [
+      ...erase(
+        place,
+        columns.map(({ name }) => name),
+        isErased,
+      ),
+      ...eraseFields(pipeline, [], keyInputs(pipeline, rowKeys), isErased),
+    ];
+  });
+  const ofEarlier = earlier.flatMap((older) =>
+    olderGroups(older, keys).flatMap(({ pipeline, fields, gained, keys: rowKeys }) => {
+      const isErased = allOf([
+        anyOf(gained.map((field) => sql`${name(columnOf(pipeline, field))} IS NULL`)),
+        isAnyPersons(older, pipeline, rowKeys),
+      ]);
       return [
-        ...deliveryTables(pipeline).map((table) =>
-          commented(`${idOf(table)}: erase the values`, setColumns(table, nulls, [isErased])),
+        ...(leftIn.get(pipeline) ?? []).flatMap(({ place, columns }) =>
+          erase(
+            place,
+            columns.map((column) => column.name),
+            isErased,
+          ),
         ),
-        eraseRejects(keys, pipeline, group, isErased),
+        ...eraseFields(pipeline, fields, [...keyInputs(pipeline, rowKeys), ...gained], isErased),
+      ];
+    }),
+  );
+  const ofModel = [...keys.plan.sources].flatMap(([pipeline, groups]) =>
+    groups.flatMap(({ fields, keys: rowKeys }) => {
+      const isErased = isAnyPersons(keys, pipeline, rowKeys);
+      const nulls = nulled(fields.map((field) => columnOf(pipeline, field)));
+      const inJson = (json: Sql): Sql => withoutValues(keys, pipeline, json, fields);
+      return [
+        ...eraseFields(pipeline, fields, keyInputs(pipeline, rowKeys), isErased),
         ...(inCopies?.({ pipeline, nulls, isErased, inJson }) ?? []),
       ];
     }),
   );
+  return [...ofFormer, ...ofEarlier, ...ofModel];
 }

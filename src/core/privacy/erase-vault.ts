@@ -9,18 +9,24 @@ import { idOf, keyTable, tableName } from '../generate/names';
 import { versionHash } from '../generate/satellite-rows';
 import { progressOf } from '../migrate/feed-progress';
 import { emptyHash } from '../migrate/rehash';
-import { cast, type Name, name, nested, onlyIf, type Sql, sql, text } from '../sql/fragment';
+import { cast, type Name, name, nested, type Sql, sql, text } from '../sql/fragment';
 import { setColumns } from '../sql/set-columns';
 import { commented, join, leftJoin, type Query, type Statement, select } from '../sql/statement';
-import { type ErasurePlan, keyOwnerOf } from './erasure-plan';
+import type { ErasurePlan } from './erasure-plan';
+import type { Former } from './former-columns';
 import type { PersonKeys } from './person-keys';
-import { isLoaded, type Reached } from './reach';
+import { isLoaded, keyOwnerOf, type Reached } from './reach';
 
 /** No business key has this text, because a key's backslashes are doubled. */
 const ERASED_KEY = '\\erased';
 
 /** The person's versions, each with its hash as it is and as it will be without the values. */
-function versionsOf(keys: PersonKeys, table: Satellite, erased: readonly DataColumn[]): Query {
+function versionHashes(
+  keys: PersonKeys,
+  table: Satellite,
+  place: Name,
+  erased: readonly DataColumn[],
+): Query {
   const { dialect } = keys;
   const stored = (column: string): Sql => name('stored', column);
   const hashOf = (without: readonly DataColumn[]): Sql => {
@@ -37,7 +43,7 @@ function versionsOf(keys: PersonKeys, table: Satellite, erased: readonly DataCol
   const versions = (...hashes: Sql[]): Query =>
     select({
       columns: [sql`${stored(key)} AS xvw_key`, sql`${stored(date)} AS xvw_load_date`, ...hashes],
-      from: sql`${tableName(table)} AS stored`,
+      from: sql`${place} AS stored`,
       where: [keys.has(table.parent, stored(key))],
       groupBy: [stored(key), stored(date), ...own],
     });
@@ -60,11 +66,12 @@ function versionsOf(keys: PersonKeys, table: Satellite, erased: readonly DataCol
 function replaceHashes(
   keys: PersonKeys,
   table: Satellite,
+  place: Name,
   erased: readonly DataColumn[],
   feeds: readonly Name[],
 ): Statement[] {
   if (!hashedColumns(table).some((column) => erased.includes(column))) return [];
-  const versions = versionsOf(keys, table, erased);
+  const versions = versionHashes(keys, table, place, erased);
   const empty = emptyHash(table, keys.dialect);
   const ofFeeds = feeds.map(
     (feed): Statement => ({
@@ -98,7 +105,7 @@ function replaceHashes(
     {
       kind: 'update',
       comment: `${table.name}: hash each version as it will be, since a hash can be matched with a guess`,
-      table: tableName(table),
+      table: place,
       source: versions,
       set: [[table.diffHashColumn, sql`source.xvw_new_hash`]],
       where: [
@@ -143,15 +150,18 @@ function replaceKeys(keys: PersonKeys, { table: owner }: Reached): Statement[] {
       ['business_key', text(ERASED_KEY)],
       ['key_digest', text('0'.repeat(64))],
     ] as const;
-    const forget = setColumns(keyTable(owner), values, [keys.has(owner, sql`key_number`)]);
-    return [
-      ...onlyIf(
-        keys.isNumbered(owner),
-        commented(`${owner.name}: forget the business keys`, forget),
+    const places = keys.isNumbered(owner) ? keys.placesOf(keyTable(owner)) : [];
+    return places.map((place) =>
+      commented(
+        `${owner.name}: forget the business keys`,
+        setColumns(place, values, [keys.has(owner, sql`key_number`)]),
       ),
-    ];
+    );
   }
-  return keyHolders(keys.plan, owner).flatMap(([table, columns]) =>
+  const holders = keyHolders(keys.plan, owner).flatMap(([table, columns]) =>
+    keys.placesOf(table).map((place) => [place, columns] as const),
+  );
+  return holders.flatMap(([table, columns]) =>
     columns.map(
       (column): Statement => ({
         kind: 'update',
@@ -165,26 +175,58 @@ function replaceKeys(keys: PersonKeys, { table: owner }: Reached): Statement[] {
   );
 }
 
-/** The rows stay, so no timeline gets a gap and no other row loses its parent. */
-export function eraseVault(keys: PersonKeys): Statement[] {
-  const { vault, tables, reach } = keys.plan;
-  const progress = vault.pipelines.flatMap(progressOf);
-  const feeds = groupBy(progress, ({ satellite }) => satellite.id);
-  const values = [...tables].flatMap(([table, columns]) => {
-    const owner = keyOwnerOf(table);
-    const isPersons = keys.has(owner, name('keyColumn' in owner ? owner.keyColumn : ''));
-    const nulls = columns.map((column) => [column.name, sql`NULL`] as const);
-    const notes = feeds.get(table.id)?.map((feed) => feed.table) ?? [];
-    return [
-      ...(table.stereotype === 'sat' ? replaceHashes(keys, table, columns, notes) : []),
-      commented(
-        `${table.name}: erase the values`,
-        setColumns(tableName(table), nulls, [isPersons]),
-      ),
-    ];
+function eraseValues(
+  keys: PersonKeys,
+  table: Table,
+  place: Name,
+  columns: readonly { readonly name: string }[],
+): Statement {
+  const owner = keyOwnerOf(table);
+  const isPersons = keys.has(owner, name('keyColumn' in owner ? owner.keyColumn : ''));
+  const nulls = columns.map((column) => [column.name, sql`NULL`] as const);
+  return commented(
+    `${place.parts.at(-1)}: erase the values`,
+    setColumns(place, nulls, [isPersons]),
+  );
+}
+
+/** Each reached table with the personal columns that earlier models have left in it. */
+export function formerInVault(keys: PersonKeys, former: Former) {
+  return [...former.columns].flatMap(([table, all]) => {
+    const columns = all.filter(({ isPersonal }) => isPersonal);
+    if (columns.length === 0 || !keys.plan.reach.has(keyOwnerOf(table).id)) return [];
+    return keys.placesOf(tableName(table)).map((place) => ({ table, place, columns }));
   });
+}
+
+/** The rows stay, so no timeline gets a gap and no other row loses its parent. */
+export function eraseVault(keys: PersonKeys, former: Former): Statement[] {
+  const { vault, tables, reach } = keys.plan;
+  const progress = vault.pipelines
+    .flatMap(progressOf)
+    .flatMap((feed) => keys.placesOf(feed.table).map((table) => ({ ...feed, table })));
+  // No load reads the notes of a feed that a migration has left behind, so those simply go.
+  const isLeft = keys.version.past !== undefined;
+  const feeds = groupBy(isLeft ? [] : progress, ({ satellite }) => satellite.id);
+  const values = [
+    ...formerInVault(keys, former).map(({ table, place, columns }) =>
+      eraseValues(keys, table, place, columns),
+    ),
+    ...[...tables].flatMap(([table, columns]) => {
+      const notes = feeds.get(table.id)?.map((feed) => feed.table) ?? [];
+      return keys
+        .placesOf(tableName(table))
+        .flatMap((place) => [
+          ...(table.stereotype === 'sat' ? replaceHashes(keys, table, place, columns, notes) : []),
+          eraseValues(keys, table, place, columns),
+        ]);
+    }),
+  ];
   const forgottenFeeds = progress
-    .filter(({ satellite }) => reach.get(satellite.parent.id)?.losesKey)
+    .filter(({ satellite }) => {
+      const parent = reach.get(satellite.parent.id);
+      return parent && (isLeft || parent.losesKey);
+    })
     .map(
       ({ table, satellite }): Statement => ({
         kind: 'delete',

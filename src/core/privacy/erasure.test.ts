@@ -1,6 +1,15 @@
 import { expect, it } from 'vitest';
+import {
+  erase,
+  everything,
+  expectErased,
+  holding,
+  KEPT,
+  personal,
+  tablesWith,
+} from '../../testing/erasing';
 import { NATURAL, SEQUENCE } from '../../testing/key-mode-models';
-import { migrateTo } from '../../testing/migrating';
+import { migrateTo, withNoteOf } from '../../testing/migrating';
 import {
   changeFeed,
   FEED_FIELDS,
@@ -16,55 +25,18 @@ import {
 } from '../../testing/test-vault';
 import { setValue } from '../edits/edit';
 import { separatePersonal, setDependent } from '../edits/personal';
-import { deleteFields, renameField } from '../edits/sources';
+import { deleteFields, renameField, renameSource } from '../edits/sources';
+import { deleteTables, moveToSchema, renameTable, setTableProperty } from '../edits/tables';
 import { removeColumns } from '../edits/unmap';
 import { projectScripts, setLoadDate } from '../generate/scripts';
 import { replayScript } from '../staging/replay-scripts';
 import { erasure } from './erasure-script';
 
-const personal = (type = 'TEXT', more = {}) => ({ field_type: type, xvw_personal: true, ...more });
-const KEPT = { xvw_persistent_stage: true };
 const asRole = (table, column, role) => ({
   table_name: table,
   column_name: column,
   relation_names: [role],
 });
-
-/** Gives the columns that the script says it has left. */
-async function erase(vault, hub, ...key) {
-  const { script } = erasure(vault.project, { hub, key }, vault.engine.dialect);
-  return vault.lines(script);
-}
-
-/** Every row of every table, as its table's name and its values. */
-async function everything(vault) {
-  const tables =
-    await vault.column(`SELECT table_schema || '.' || table_name FROM information_schema.tables
-    WHERE table_type <> 'VIEW' AND table_schema NOT IN ('pg_catalog', 'information_schema') ORDER BY 1`);
-  const rows = [];
-  for (const table of tables)
-    rows.push(
-      ...(await vault.lines(`SELECT * FROM ${table}`)).map((row) => `${table} ${row}`).sort(),
-    );
-  return rows;
-}
-
-const holding = (rows, value) =>
-  rows.filter((row) => (value instanceof RegExp ? value.test(row) : row.includes(value)));
-const tablesWith = (rows, value) => [
-  ...new Set(holding(rows, value).map((row) => row.split(' ')[0])),
-];
-const unstaged = (rows) => rows.filter((row) => !row.startsWith('stage.'));
-
-/** Erases a key. No `SECRET` may be left, and each row with `other` must be as it was. */
-async function expectErased(vault, hub, ...key) {
-  const before = unstaged(await everything(vault));
-  expect(await erase(vault, hub, ...key)).toEqual([]);
-  const after = await everything(vault);
-  expect(holding(after, 'SECRET')).toEqual([]);
-  expect(holding(after, /\bother/)).toEqual(holding(before, /\bother/));
-  return { before, after };
-}
 
 const CALLS = pipelineOf(
   {
@@ -282,7 +254,7 @@ onEachEngine((engine) => {
     },
   );
 
-  it('reaches values that a migration has moved or renamed, and names those that it has left', async () => {
+  it('reaches values that a migration has moved or renamed, or left in a satellite', async () => {
     const columns = { name: [personal(), 'info'], size: 'INTEGER', ...FEED_FIELDS };
     const vault = await TestVault.of(engine(), itemPipeline(columns, {}, changeFeed('info')));
     const feed = [
@@ -307,10 +279,11 @@ onEachEngine((engine) => {
 
     await migrateTo(vault, removeColumns('vault.item_personal_sat', ['NAME'])(vault.project));
     await migrateTo(vault, renameField('0.dvpd.json', 'full_name', 'name')(vault.project));
-    expect(await erase(vault, 'item', '2')).toContain('vault item_personal_sat name');
+    await erase(vault, 'item', '2');
+    expect(holding(await everything(vault), /\bother/)).toEqual([]);
   });
 
-  it('erases from old rejects a field that has left the model, and lists its kept columns', async () => {
+  it('erases from old rejects a field that has left the model', async () => {
     const columns = {
       name: [personal(), 'info'],
       phone: [personal(), 'info'],
@@ -323,13 +296,122 @@ onEachEngine((engine) => {
       ['2', 'b', 'c', 'x'],
     ]);
     await migrateTo(vault, deleteFields('0.dvpd.json', ['phone'])(vault.project));
-    expect(await erase(vault, 'item', '1')).toEqual(
-      expect.arrayContaining(['vault info phone', 'persistent_stage feed phone']),
-    );
+    await expectErased(vault, 'item', '1');
     const rejects = await vault.column('SELECT row_values FROM vault_meta.rejects');
     expect(rejects.sort().map((row) => JSON.parse(row))).toEqual([
       ...sizes.map((size) => ({ id: '1', name: null, size })),
       { id: '2', name: 'b', phone: 'c', size: 'x' },
+    ]);
+  });
+
+  const PERSON = { name: [personal(), 'info'], phone: [personal(), 'info'], size: 'INTEGER' };
+  const PEOPLE = [
+    ['1', 'SECRET', 'SECRET', 1],
+    ['2', 'other', 'other', 2],
+  ];
+  const withShop = (profile) =>
+    projectOf(itemPipeline({ ...PERSON, shop: ['TEXT', 'item'] }, {}, KEPT), profile);
+
+  it.each([
+    ['its only personal fields', deleteFields('0.dvpd.json', ['name', 'phone'])],
+    ['a satellite', deleteTables(['vault.info'])],
+    ['the original of a table in another schema', moveToSchema('vault.info', 'crm')],
+    ['the stage of a renamed source', renameSource('0.dvpd.json', 'people')],
+    ['a source', () => projectOf(itemPipeline({ size: 'INTEGER' }, {}, { pipeline_name: 'new' }))],
+    [
+      'a satellite with a successor, and a persistent stage',
+      () => projectOf(itemPipeline(PERSON, { is_multiactive: true })),
+    ],
+  ])('erases in what a migration has left behind: %s', async (_, edit) => {
+    const vault = await TestVault.of(engine(), itemPipeline(PERSON, {}, KEPT));
+    await vault.load(PEOPLE);
+    await vault.engine.run(`INSERT INTO vault_meta.rejects
+      VALUES (1, 'feed', 'vault.info', 'Late', '{"id": "1", "name": "SECRET", "phone": null}')`);
+    const [hash] = await vault.column(`SELECT hd_info FROM vault.info WHERE name = 'SECRET'`);
+    await migrateTo(vault, edit(vault.project), { successors: true });
+    const { after } = await expectErased(vault, 'item', '1');
+    expect(holding(after, hash)).toEqual([]);
+  });
+
+  it('follows former columns into a table that is left later, past a migration that never ran', async () => {
+    const columns = { ...PERSON, mail: [personal(), 'info'] };
+    const vault = await TestVault.of(engine(), itemPipeline(columns, {}, KEPT));
+    await vault.load(PEOPLE.map((row) => [...row, row[1]]));
+    await migrateTo(vault, deleteFields('0.dvpd.json', ['mail'])(vault.project));
+    await vault.load(PEOPLE.map(([id, name, phone]) => [id, name, phone, 3]));
+    vault.project = withNoteOf(vault.project, withShop(SEQUENCE), engine().dialect);
+    await migrateTo(vault, withShop(), { successors: true });
+    await vault.load(PEOPLE.map((row) => [...row, 'a']));
+    const { before } = await expectErased(vault, 'item', '1', 'a');
+    expect(tablesWith(before, 'SECRET')).toContainEqual(expect.stringMatching(/^vault.info_old_/));
+
+    // A database that was made later has none of this.
+    const fresh = await TestVault.open(engine(), vault.project);
+    await fresh.load(PEOPLE.map((row) => [...row, 'a']));
+    await erase(fresh, 'item', '1', 'a');
+    expect(holding(await everything(fresh), 'SECRET')).toEqual([]);
+  });
+
+  it.each([
+    ['hash', {}, SEQUENCE],
+    ['sequence', SEQUENCE, {}],
+  ])(
+    'reaches a personal %s key and dependent rows that are left behind',
+    async (_, older, newer) => {
+      const orders = (profile) => setDependent('vault.bought', 0, true)(projectOf(ORDERS, profile));
+      const vault = await TestVault.open(engine(), orders(older));
+      await vault.load([
+        ['s1', 'SECRET@x', 'SECRET street', 5],
+        ['s2', 'other@x', 'other street', 7],
+      ]);
+      const [key] = await vault.column(
+        `SELECT hk_person FROM vault.person WHERE mail = 'SECRET@x'`,
+      );
+      const unshipped = deleteTables(['vault.shipping']);
+      await migrateTo(vault, unshipped(vault.project));
+      await migrateTo(vault, unshipped(orders(newer)), { successors: true });
+      await migrateTo(vault, renameTable('vault.person', 'client')(vault.project));
+      const { after } = await expectErased(vault, 'client', 'SECRET@x');
+      if (older !== SEQUENCE) expect(holding(after, key)).toEqual([]);
+    },
+  );
+
+  it('reads a link under its new names to find the rows of a satellite that is left', async () => {
+    const vault = await TestVault.of(engine(), CALLS);
+    await vault.load([
+      ['1', 'SECRET', '2', 'Ben', 'SECRET note', 'SECRET pass', 5],
+      ['2', 'Ben', '3', 'Cy', 'other', 'other', 7],
+    ]);
+    await migrateTo(vault, deleteTables(['vault.talk'])(vault.project));
+    await migrateTo(vault, deleteFields('0.dvpd.json', ['note', 'callee_name'])(vault.project));
+    await migrateTo(vault, renameTable('vault.call', 'ring')(vault.project));
+    await migrateTo(
+      vault,
+      setTableProperty('vault.ring', 'link_key_column_name', 'lk')(vault.project),
+    );
+    await expectErased(vault, 'person', '1');
+    expect(await vault.column('SELECT callee_name FROM persistent_stage.feed ORDER BY id')).toEqual(
+      ['Ben', 'Cy'],
+    );
+  });
+
+  it.each([
+    ['the project has lost its note', withShop(), ['1', 'a'], true],
+    [
+      'the old key cannot be told',
+      projectOf(itemPipeline(PERSON), { xvw_key_case: 'upper' }),
+      ['1'],
+      false,
+    ],
+  ])('erases what it can, and then fails, if %s', async (_, project, key, losesNote) => {
+    const vault = await TestVault.of(engine(), itemPipeline(PERSON));
+    await vault.load(PEOPLE);
+    await migrateTo(vault, project, { successors: true });
+    await vault.load(PEOPLE.map((row) => [...row, ...key.slice(1)]));
+    if (losesNote) vault.project = project;
+    await expect(erase(vault, 'item', ...key)).rejects.toThrow('NOT complete');
+    expect(tablesWith(await everything(vault), 'SECRET')).toEqual([
+      expect.stringMatching(/^vault.info_old_/),
     ]);
   });
 

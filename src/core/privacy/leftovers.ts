@@ -1,75 +1,128 @@
 import { groupBy, unique } from '../collections';
 import { allColumns } from '../compiler/columns';
+import { derivedName, isRefreshed } from '../derived/derived-table';
+import { derivedTables } from '../derived/derived-tables';
 import type { ErasureForms } from '../dialects/erasure-forms';
-import { idOf, sourceColumns, stageTable, tableName, WORK_PREFIX } from '../generate/names';
+import {
+  hasLandingTable,
+  idOf,
+  LANDING_SCHEMA,
+  sourceColumns,
+  sourceTable,
+  stageTable,
+  tableName,
+  WORK_PREFIX,
+} from '../generate/names';
+import { personalFields } from '../model/personal';
 import { anyOf, concatenated, list, type Name, onlyIf, type Sql, sql, text } from '../sql/fragment';
 import { join, type Query, select, unionAll } from '../sql/statement';
 import { persistentStageOf } from '../staging/persistent-stage';
-import { deliveryTables } from './erase-deliveries';
-import type { ErasurePlan } from './erasure-plan';
-import { isLoaded } from './reach';
+import type { Stratum } from './erasure-plan';
+import { isLoaded, keyOwnerOf, personalOf } from './reach';
+import { placeOf } from './vault-versions';
+
+interface StoredColumn {
+  readonly table: Name;
+  readonly column: string;
+  readonly isPersonal: boolean;
+  readonly isFormer: boolean;
+  /** Whether some rows of its table are the person's. Undefined where nothing tells. */
+  readonly isReached: boolean | undefined;
+}
 
 const schemaOf = ({ parts }: Name): string => (parts[0] ?? '').toLowerCase();
+const ownName = ({ parts }: Name): string => (parts.at(-1) ?? '').toLowerCase();
 const texts = (values: readonly string[]): Sql => list(unique(values).map(text));
 
+/** The columns of the tables that are a version's to erase. */
+function storedColumns({ version, former, plan, isLost }: Stratum): StoredColumn[] {
+  const { vault } = version.project;
+  type Marked = { readonly name: string; readonly isPersonal: boolean };
+  const of = (stored: Name, isReached: boolean, own: Marked[], left: readonly Marked[] = []) => {
+    const table = placeOf(version, stored);
+    return [...own, ...left].flatMap(({ name, isPersonal }, at): StoredColumn | [] => {
+      const isFormer = version.past !== undefined || at >= own.length;
+      const column = { column: name.toLowerCase(), isPersonal, isFormer };
+      return table ? { ...column, table, isReached: isLost ? undefined : isReached } : [];
+    });
+  };
+  return [
+    ...[...vault.tables.values()].filter(isLoaded).flatMap(({ table }) => {
+      const personal = new Set(personalOf(vault, table).map(({ name }) => name));
+      const own = allColumns(table).map(({ name }) => ({ name, isPersonal: personal.has(name) }));
+      const isReached = plan?.reach.has(keyOwnerOf(table).id) ?? false;
+      return of(tableName(table), isReached, own, former.columns.get(table));
+    }),
+    ...vault.pipelines.flatMap((pipeline) => {
+      const personal = new Set(personalFields(vault, pipeline));
+      const own = [...sourceColumns(pipeline)].map(([field, name]) => ({
+        name,
+        isPersonal: personal.has(field),
+      }));
+      const isReached = pipeline.tables.some(({ id }) => plan?.reach.has(id));
+      const kept = persistentStageOf(pipeline);
+      const left = former.fields.get(pipeline)?.flatMap(({ column }) => column ?? []);
+      return [
+        ...(hasLandingTable(pipeline) ? of(sourceTable(pipeline), isReached, own) : []),
+        ...(kept ? of(kept.table, isReached, own, left) : []),
+      ];
+    }),
+  ];
+}
+
+/** Copies that each load replaces, the user's own sources, and tables that hold only keys. */
+function passedOver({ version: { project } }: Stratum): Name[] {
+  const { pipelines } = project.vault;
+  return [
+    ...pipelines.map(stageTable),
+    ...pipelines.filter((pipeline) => !hasLandingTable(pipeline)).map(sourceTable),
+    ...[...derivedTables(project).tables.values()].filter(isRefreshed).map(derivedName),
+  ];
+}
+
 /**
- * A migration drops nothing, so the database may keep tables and columns that the model no longer
- * has. Only its catalogue knows them: this lists those that are named like an erased column, and
- * every former column of a table that has personal values, since nothing says what it held.
+ * The columns that may hold the person and that the script does not erase, from the database's own
+ * catalogue: those that no version of the model accounts for, if they are named like a personal
+ * column or lie in a table with one, and those whose rows the person's key no longer finds.
  */
-export function leftoversQuery(
-  { vault, tables, sources }: ErasurePlan,
-  forms: ErasureForms,
-): Query {
-  const erased = new Set(
-    [
-      ...[...tables.values()].flat().map(({ name }) => name),
-      ...[...sources].flatMap(([pipeline, groups]) =>
-        groups.flatMap(({ fields }) =>
-          fields.flatMap((field) => sourceColumns(pipeline).get(field) ?? []),
-        ),
-      ),
-    ].map((column) => column.toLowerCase()),
+export function leftoversQuery(strata: readonly Stratum[], forms: ErasureForms): Query {
+  const stored = strata.flatMap(storedColumns);
+  const personal = stored.filter(({ isPersonal, isReached }) => isPersonal && isReached !== false);
+  const names = new Set(personal.map(({ column }) => column));
+  // A landing table is made anew when a field leaves it.
+  const searched = personal
+    .filter(({ table, isReached }) => isReached && schemaOf(table) !== LANDING_SCHEMA)
+    .map(({ table }) => table);
+  const searchedIds = new Set(searched.map(idOf));
+  // A column that was marked only after it had been left behind has its name to show for it.
+  const isAccountedFor = ({ column, isPersonal, isFormer, isReached }: StoredColumn): boolean =>
+    isPersonal ? isReached !== undefined : !isFormer || isReached === false || !names.has(column);
+  const known = stored.filter(
+    (each) => isAccountedFor(each) && (names.has(each.column) || searchedIds.has(idOf(each.table))),
   );
-  const known = [
-    ...[...vault.tables.values()].filter(isLoaded).flatMap(({ table }) =>
-      allColumns(table).map(({ name }) => ({
-        table: tableName(table),
-        column: name.toLowerCase(),
-      })),
+  const skipped = strata.flatMap(passedOver).filter(({ parts }) => parts.length > 1);
+  const knownIn = groupBy(known, ({ table }) => schemaOf(table));
+  const [searchedIn, skippedIn] = [groupBy(searched, schemaOf), groupBy(skipped, schemaOf)];
+  const schemas = unique([
+    ...stored.map(({ table }) => schemaOf(table)),
+    ...strata.flatMap(({ version }) =>
+      version.project.vault.pipelines.map(stageTable).map(schemaOf),
     ),
-    ...vault.pipelines.flatMap((pipeline) =>
-      [...deliveryTables(pipeline), stageTable(pipeline)].flatMap((table) =>
-        [...sourceColumns(pipeline).values()].map((column) => ({ table, column })),
+  ]);
+
+  const [table, column] = [sql`lower(c.TABLE_NAME)`, sql`lower(c.COLUMN_NAME)`];
+  const isNoneOf = (value: Sql, values: readonly string[] = []): readonly Sql[] =>
+    onlyIf(values.length > 0, sql`${value} NOT IN (${texts(values)})`);
+  const isSuspect = (tables: readonly Name[] = []): Sql =>
+    anyOf([
+      names.size > 0 ? sql`${column} IN (${texts([...names])})` : sql`1 = 0`,
+      ...onlyIf(
+        tables.length > 0,
+        sql`(${table} IN (${texts(tables.map(ownName))}) AND left(${column}, 4) <> ${text(WORK_PREFIX)})`,
       ),
-    ),
-  ];
-  const searched = [
-    ...[...tables.keys()].map(tableName),
-    ...[...sources.keys()].flatMap((pipeline) => persistentStageOf(pipeline)?.table ?? []),
-  ];
-  const [searchedIds, searchedBySchema] = [
-    new Set(searched.map(idOf)),
-    groupBy(searched, schemaOf),
-  ];
-  const isSuspect = (schema: string): Sql => {
-    const names =
-      searchedBySchema.get(schema)?.map(({ parts }) => parts.at(-1)?.toLowerCase() ?? '') ?? [];
-    const isUsers = sql`left(lower(c.COLUMN_NAME), 4) <> ${text(WORK_PREFIX)}`;
-    return anyOf([
-      sql`lower(c.COLUMN_NAME) IN (${texts([...erased])})`,
-      ...(names.length > 0 ? [sql`(lower(c.TABLE_NAME) IN (${texts(names)}) AND ${isUsers})`] : []),
     ]);
-  };
-  const place = concatenated(sql`lower(c.TABLE_NAME)`, text('.'), sql`lower(c.COLUMN_NAME)`);
-  const isUnknown = (own: typeof known): readonly Sql[] => {
-    const places = own
-      .filter(({ table, column }) => erased.has(column) || searchedIds.has(idOf(table)))
-      .map(({ table, column }) => `${table.parts.at(-1)?.toLowerCase()}.${column}`);
-    return onlyIf(places.length > 0, sql`${place} NOT IN (${texts(places)})`);
-  };
   return unionAll(
-    [...groupBy(known, ({ table }) => schemaOf(table))].map(([schema, own]) =>
+    schemas.map((schema) =>
       select({
         columns: [
           sql`c.TABLE_SCHEMA AS kept_schema`,
@@ -87,8 +140,12 @@ export function leftoversQuery(
         where: [
           sql`lower(c.TABLE_SCHEMA) = ${text(schema)}`,
           sql`t.TABLE_TYPE <> 'VIEW'`,
-          isSuspect(schema),
-          ...isUnknown(own),
+          isSuspect(searchedIn.get(schema)),
+          ...isNoneOf(table, skippedIn.get(schema)?.map(ownName)),
+          ...isNoneOf(
+            concatenated(table, text('.'), column),
+            knownIn.get(schema)?.map((each) => `${ownName(each.table)}.${each.column}`),
+          ),
         ],
       }),
     ),

@@ -1,3 +1,4 @@
+import { sameItems } from '../collections';
 import { hashedColumns } from '../compiler/columns';
 import type { DataColumn, Hub, Link, Table } from '../compiler/outline';
 import type { Dialect } from '../dialects/dialect';
@@ -6,10 +7,11 @@ import { conventionsOf, typeOf } from '../generate/conventions';
 import { asKey, type Conversion, convert } from '../generate/conversion';
 import { asHashColumn, encodeDigest, hashInput, type TypedValue } from '../generate/hash-sql';
 import { keyModeOf } from '../generate/key-modes';
-import { keyTable, nameGiver, tableName, WORK_PREFIX } from '../generate/names';
+import { keyTable, tableName, WORK_PREFIX } from '../generate/names';
 import { numberedTables } from '../generate/sequence-keys';
 import { isNoGhost } from '../generate/technical-columns';
 import {
+  aliased,
   anyOf,
   type Name,
   name,
@@ -21,10 +23,11 @@ import {
   text,
   workName,
 } from '../sql/fragment';
-import { leftJoin, type Query, select, union, type WorkTable } from '../sql/statement';
+import { leftJoin, type Query, select, union, unionAll, type WorkTable } from '../sql/statement';
 import { TEXT } from '../sql/type-fit';
 import type { ErasurePlan } from './erasure-plan';
 import { isLoaded, type Reached } from './reach';
+import { locate, placeOf, type Version } from './vault-versions';
 
 /** A value as a part of a business key, as a load would store it. */
 export function keyPart(
@@ -43,15 +46,20 @@ export function keyPart(
  * before anything is erased. `xvw_text` is the business key behind a sequence key.
  */
 export class PersonKeys {
+  /** The tables that have been asked for. */
+  readonly used = new Set<Name>();
+  /** Whether any statement reads the work tables. */
+  isAsked = false;
   private readonly names: ReadonlyMap<string, Name>;
   private readonly numbered: ReadonlySet<string>;
 
   constructor(
     readonly plan: ErasurePlan,
+    readonly version: Version,
     readonly dialect: Dialect,
     readonly forms: ErasureForms,
+    giveName: (wanted: string) => string,
   ) {
-    const giveName = nameGiver();
     this.names = new Map(
       [...plan.reach].map(([id, { table }]) => [
         id,
@@ -62,7 +70,15 @@ export class PersonKeys {
   }
 
   tableOf({ id }: Table): Name {
+    this.isAsked = true;
     return this.names.get(id) ?? workName(id);
+  }
+
+  /** Where the table is, as a list of one, if its rows are this version's to erase. */
+  placesOf(table: Name): Name[] {
+    const place = placeOf(this.version, table);
+    if (place) this.used.add(place);
+    return place ? [place] : [];
   }
 
   isNumbered({ id }: Table): boolean {
@@ -86,7 +102,6 @@ export class PersonKeys {
       const { table, depth, losesKey } = reached;
       const found = depth === 0 ? this.givenKey(this.plan.hub, given) : this.relatedKeys(reached);
       const isNumbered = this.isNumbered(table);
-      const known = sql`${keyTable(table)} AS known`;
       const query = select({
         columns: [
           sql`found.xvw_key`,
@@ -100,15 +115,39 @@ export class PersonKeys {
           ),
         ],
         from: sql`${nested(found)} AS found`,
-        joins: onlyIf(
-          isNumbered && depth > 0,
-          leftJoin(known, sql`known.key_number = found.xvw_key`),
-        ),
+        joins:
+          isNumbered && depth > 0
+            ? [
+                leftJoin(
+                  sql`${this.keyRows(table)} AS known`,
+                  sql`known.key_number = found.xvw_key`,
+                ),
+              ]
+            : [],
         where: onlyIf(!isNumbered || depth > 0, isNoGhost(sql`found.xvw_key`, table, this.dialect)),
       });
       const comment = `${table.name}: the keys of the person’s rows`;
       return { kind: 'work-table', comment, table: this.tableOf(table), query };
     });
+  }
+
+  /** The rows of a table, with these columns under the names that this version has for them. */
+  private rowsOf(owner: Table, nameOf: (table: Table) => Name, columns: readonly string[]): Sql {
+    const places = locate(this.version, owner, nameOf, columns);
+    for (const { table } of places) this.used.add(table);
+    const [only, other] = places;
+    if (only && !other && sameItems(only.columns, columns)) return only.table;
+    const queries = places.map(({ table, columns: stored }) =>
+      select({
+        columns: columns.map((each, at) => aliased(name(stored[at] ?? each), each)),
+        from: table,
+      }),
+    );
+    return nested(unionAll(queries));
+  }
+
+  private keyRows(owner: Table): Sql {
+    return this.rowsOf(owner, keyTable, ['key_number', 'business_key']);
   }
 
   /** A natural key is not cast, because that could cut it down to someone else's. */
@@ -143,7 +182,9 @@ export class PersonKeys {
       return select({
         columns: [sql`known.key_number AS xvw_key`, sql`given.xvw_text`],
         from: sql`${nested(select({ columns: [sql`${key} AS xvw_text`] }))} AS given`,
-        joins: [leftJoin(sql`${keyTable(hub)} AS known`, sql`known.business_key = given.xvw_text`)],
+        joins: [
+          leftJoin(sql`${this.keyRows(hub)} AS known`, sql`known.business_key = given.xvw_text`),
+        ],
       });
     }
     // A key that was delivered ready-made may have been made by other rules.
@@ -159,7 +200,7 @@ export class PersonKeys {
         subject && isLoaded(subject) && isDelivered,
         select({
           columns: [sql`${name('stored', hub.keyColumn)} AS xvw_key`],
-          from: sql`${tableName(hub)} AS stored`,
+          from: sql`${this.rowsOf(hub, tableName, [hub.keyColumn, ...columns.map((each) => each.name)])} AS stored`,
           where: [sql`${this.keyOf(hub, stored)} = ${key}`],
         }),
       ),
@@ -171,7 +212,7 @@ export class PersonKeys {
       select({
         isDistinct: true,
         columns: [sql`${name(column)} AS xvw_key`],
-        from: tableName(link),
+        from: sql`${this.rowsOf(link, tableName, [link.keyColumn, ...link.parents.map((each) => each.column)])} AS stored`,
         where: [where],
       });
     if (table.stereotype === 'lnk') {

@@ -1,4 +1,4 @@
-import { uniqueBy } from '../collections';
+import { groupBy, memoize, uniqueBy } from '../collections';
 import { isKeyPart } from '../compiler/columns';
 import type { DataColumn, Hub, Link, Table } from '../compiler/outline';
 import type { Hash } from '../compiler/pipeline';
@@ -25,18 +25,23 @@ export function isLoaded({ declarations }: VaultTable): boolean {
   return declarations.some(({ table }) => !table.isStructural);
 }
 
+export function keyOwnerOf(table: Table): Table {
+  return table.stereotype === 'sat' ? table.parent : table;
+}
+
 export function personalOf(vault: Vault, table: Table): DataColumn[] {
   const subject = vault.tables.get(table.id);
   return table.dataColumns.filter(({ name }) => subject && personalColumns(subject).has(name));
 }
 
+const pipelinesByFile = memoize(({ pipelines }: Vault) => groupBy(pipelines, ({ file }) => file));
+
 /** Whether a parent's key is another parent's and more, as for a customer's numbered addresses. */
 function extendsKey(vault: Vault, link: VaultTable, position: number, base: number): boolean {
   const fieldsOf = (hash: Hash | undefined): string[] =>
     hash?.parts.map(({ field }) => field.name) ?? [];
-  const files = new Set(link.declarations.map(({ outline }) => outline.file));
-  return vault.pipelines
-    .filter(({ file }) => files.has(file))
+  return link.declarations
+    .flatMap(({ outline }) => pipelinesByFile(vault).get(outline.file) ?? [])
     .flatMap(({ operations }) => operations.filter(({ table }) => table.id === link.id))
     .some(({ parentKeys }) => {
       const [own, other] = [fieldsOf(parentKeys[position]), fieldsOf(parentKeys[base])];

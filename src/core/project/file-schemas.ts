@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { definitionSchema } from '../derived/definitions';
 import { documentJsonSchema, nested, printed, profileJsonSchema } from '../dvpd/json-schema';
 import { baselineSchema } from '../migrate/baseline';
+import { noteSchema } from '../migrate/migration-notes';
 import { diagramSchema, draftSchema } from './diagram';
 import { manifestSchema } from './manifest';
 import { namingSchema } from './naming';
@@ -19,5 +20,6 @@ export function fileSchemas(): Record<string, object> {
     vaultwright: printed(manifest, 'Vaultwright project'),
     diagram: printed(diagram, 'Vaultwright view'),
     baseline: printed(baselineSchema, 'Vaultwright baseline'),
+    left_behind: printed(noteSchema, 'Vaultwright migration note'),
   };
 }

@@ -8,14 +8,17 @@ export type ProjectFiles = ReadonlyMap<string, string>;
 
 export const MANIFEST_PATH = 'vaultwright.json';
 export const BASELINE_PATH = 'baseline.json';
+export const NOTES_FOLDER = 'left-behind';
 export const MAIN_VIEW = 'main';
 
-export type FileKind = 'manifest' | 'document' | 'profile' | 'diagram' | 'baseline' | 'sample';
+export type FileKind =
+  'manifest' | 'document' | 'profile' | 'diagram' | 'baseline' | 'note' | 'sample';
 
 /** Undefined for a file that is no part of a project. */
 export function fileKind(path: string): FileKind | undefined {
   if (path === MANIFEST_PATH) return 'manifest';
   if (path === BASELINE_PATH) return 'baseline';
+  if (/^left-behind\/\d{1,9}\.json$/.test(path)) return 'note';
   if (/\.dvpd\.json$/i.test(path)) return 'document';
   if (/^diagrams\/[^/]+\.json$/.test(path)) return 'diagram';
   if (/profile\.json$/i.test(path)) return 'profile';
@@ -24,7 +27,7 @@ export function fileKind(path: string): FileKind | undefined {
 
 export function mostBytesOf(path: string): number {
   const kind = fileKind(path);
-  return !kind || kind === 'sample' || kind === 'baseline' ? MOST_BYTES : MOST_MODEL_BYTES;
+  return !kind || ['sample', 'baseline', 'note'].includes(kind) ? MOST_BYTES : MOST_MODEL_BYTES;
 }
 
 export function requireFileSize(path: string, bytes: number): void {

@@ -9,7 +9,10 @@ import {
 import { type ReactNode, useDeferredValue, useMemo, useState } from 'react';
 import { breaksHistory } from '../../core/migrate/change';
 import type { Comparison } from '../../core/migrate/compare-projects';
+import { noteOf } from '../../core/migrate/migration-notes';
 import { type Migration, migrationScript } from '../../core/migrate/migration-script';
+import { withChanges } from '../../core/project/project';
+import { applyEdit } from '../../state/apply-edit';
 import { baselineState } from '../../state/baseline';
 import { menuItem, runCommand } from '../../state/commands';
 import { notify, notifyError } from '../../state/dialogs';
@@ -68,8 +71,16 @@ function Changes({ label, comparison }: { label: string; comparison: Comparison 
     [comparison, successors],
   );
   const script = 'script' in migration ? migration.script : undefined;
+  // Whoever takes the script may run it, and an erasure must then know what it has left behind.
+  const take = (): string => {
+    if ('left' in migration)
+      applyEdit('Note what the migration leaves behind', (project) =>
+        withChanges(project, noteOf(project, comparison, migration.left)),
+      );
+    return script ?? '';
+  };
   const copy = (): unknown =>
-    navigator.clipboard.writeText(script ?? '').then(() => notify('Copied.'), notifyError);
+    navigator.clipboard.writeText(take()).then(() => notify('Copied.'), notifyError);
   return (
     <div className="changes">
       <div className="changes-bar">
@@ -81,7 +92,7 @@ function Changes({ label, comparison }: { label: string; comparison: Comparison 
         <Button
           icon={Download}
           disabled={!script}
-          onClick={() => download('migration.sql', script ?? '', 'application/sql')}
+          onClick={() => download('migration.sql', take(), 'application/sql')}
         >
           migration.sql
         </Button>

@@ -79,7 +79,7 @@ EXCEPTION WHEN OTHER THEN
 END;
 $$;
 
--- Any row here names a column that an earlier model has left, and that is NOT erased
+-- Any row here names a column that may hold the person, and is NOT erased
 SELECT
   c.TABLE_SCHEMA AS kept_schema,
   c.TABLE_NAME AS kept_table,
@@ -117,4 +117,47 @@ JOIN INFORMATION_SCHEMA.TABLES AS t
 WHERE lower(c.TABLE_SCHEMA) = 'stage'
   AND t.TABLE_TYPE <> 'VIEW'
   AND lower(c.COLUMN_NAME) IN ('name')
-  AND lower(c.TABLE_NAME) || '.' || lower(c.COLUMN_NAME) NOT IN ('feed_stage.name');
+  AND lower(c.TABLE_NAME) NOT IN ('feed_stage');
+
+SELECT vault_meta.stop_load_if(count(*) > 0, 'The erasure is committed but NOT complete: the columns that the query before this one lists may hold the person. Drop them, or run vaultwright migrate again for the migration that left them, with their fields marked as personal.')
+FROM (SELECT 1)
+WHERE EXISTS (
+  SELECT
+    c.TABLE_SCHEMA AS kept_schema,
+    c.TABLE_NAME AS kept_table,
+    c.COLUMN_NAME AS not_erased
+  FROM INFORMATION_SCHEMA.COLUMNS AS c
+  JOIN INFORMATION_SCHEMA.TABLES AS t
+    ON t.TABLE_SCHEMA = c.TABLE_SCHEMA
+      AND t.TABLE_NAME = c.TABLE_NAME
+  WHERE lower(c.TABLE_SCHEMA) = 'vault'
+    AND t.TABLE_TYPE <> 'VIEW'
+    AND (lower(c.COLUMN_NAME) IN ('name') OR (lower(c.TABLE_NAME) IN ('info') AND left(lower(c.COLUMN_NAME), 4) <> 'xvw_'))
+    AND lower(c.TABLE_NAME) || '.' || lower(c.COLUMN_NAME) NOT IN ('info.hk_item', 'info.hd_info', 'info.dv_load_date', 'info.dv_load_id', 'info.dv_record_source', 'info.dv_is_deleted', 'info.name')
+  UNION ALL
+  SELECT
+    c.TABLE_SCHEMA AS kept_schema,
+    c.TABLE_NAME AS kept_table,
+    c.COLUMN_NAME AS not_erased
+  FROM INFORMATION_SCHEMA.COLUMNS AS c
+  JOIN INFORMATION_SCHEMA.TABLES AS t
+    ON t.TABLE_SCHEMA = c.TABLE_SCHEMA
+      AND t.TABLE_NAME = c.TABLE_NAME
+  WHERE lower(c.TABLE_SCHEMA) = 'landing'
+    AND t.TABLE_TYPE <> 'VIEW'
+    AND lower(c.COLUMN_NAME) IN ('name')
+    AND lower(c.TABLE_NAME) || '.' || lower(c.COLUMN_NAME) NOT IN ('feed.name')
+  UNION ALL
+  SELECT
+    c.TABLE_SCHEMA AS kept_schema,
+    c.TABLE_NAME AS kept_table,
+    c.COLUMN_NAME AS not_erased
+  FROM INFORMATION_SCHEMA.COLUMNS AS c
+  JOIN INFORMATION_SCHEMA.TABLES AS t
+    ON t.TABLE_SCHEMA = c.TABLE_SCHEMA
+      AND t.TABLE_NAME = c.TABLE_NAME
+  WHERE lower(c.TABLE_SCHEMA) = 'stage'
+    AND t.TABLE_TYPE <> 'VIEW'
+    AND lower(c.COLUMN_NAME) IN ('name')
+    AND lower(c.TABLE_NAME) NOT IN ('feed_stage')
+);

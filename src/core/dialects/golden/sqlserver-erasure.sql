@@ -87,7 +87,7 @@ BEGIN CATCH
   THROW;
 END CATCH;
 
--- Any row here names a column that an earlier model has left, and that is NOT erased
+-- Any row here names a column that may hold the person, and is NOT erased
 SELECT
   c.TABLE_SCHEMA AS kept_schema,
   c.TABLE_NAME AS kept_table,
@@ -125,4 +125,46 @@ JOIN INFORMATION_SCHEMA.TABLES AS t
 WHERE lower(c.TABLE_SCHEMA) = N'stage'
   AND t.TABLE_TYPE <> 'VIEW'
   AND lower(c.COLUMN_NAME) IN (N'name')
-  AND lower(c.TABLE_NAME) + N'.' + lower(c.COLUMN_NAME) NOT IN (N'feed_stage.name');
+  AND lower(c.TABLE_NAME) NOT IN (N'feed_stage');
+
+IF EXISTS (
+  SELECT
+    c.TABLE_SCHEMA AS kept_schema,
+    c.TABLE_NAME AS kept_table,
+    c.COLUMN_NAME AS not_erased
+  FROM INFORMATION_SCHEMA.COLUMNS AS c
+  JOIN INFORMATION_SCHEMA.TABLES AS t
+    ON t.TABLE_SCHEMA = c.TABLE_SCHEMA
+      AND t.TABLE_NAME = c.TABLE_NAME
+  WHERE lower(c.TABLE_SCHEMA) = N'vault'
+    AND t.TABLE_TYPE <> 'VIEW'
+    AND (lower(c.COLUMN_NAME) IN (N'name') OR (lower(c.TABLE_NAME) IN (N'info') AND left(lower(c.COLUMN_NAME), 4) <> N'xvw_'))
+    AND lower(c.TABLE_NAME) + N'.' + lower(c.COLUMN_NAME) NOT IN (N'info.hk_item', N'info.hd_info', N'info.dv_load_date', N'info.dv_load_id', N'info.dv_record_source', N'info.dv_is_deleted', N'info.name')
+  UNION ALL
+  SELECT
+    c.TABLE_SCHEMA AS kept_schema,
+    c.TABLE_NAME AS kept_table,
+    c.COLUMN_NAME AS not_erased
+  FROM INFORMATION_SCHEMA.COLUMNS AS c
+  JOIN INFORMATION_SCHEMA.TABLES AS t
+    ON t.TABLE_SCHEMA = c.TABLE_SCHEMA
+      AND t.TABLE_NAME = c.TABLE_NAME
+  WHERE lower(c.TABLE_SCHEMA) = N'landing'
+    AND t.TABLE_TYPE <> 'VIEW'
+    AND lower(c.COLUMN_NAME) IN (N'name')
+    AND lower(c.TABLE_NAME) + N'.' + lower(c.COLUMN_NAME) NOT IN (N'feed.name')
+  UNION ALL
+  SELECT
+    c.TABLE_SCHEMA AS kept_schema,
+    c.TABLE_NAME AS kept_table,
+    c.COLUMN_NAME AS not_erased
+  FROM INFORMATION_SCHEMA.COLUMNS AS c
+  JOIN INFORMATION_SCHEMA.TABLES AS t
+    ON t.TABLE_SCHEMA = c.TABLE_SCHEMA
+      AND t.TABLE_NAME = c.TABLE_NAME
+  WHERE lower(c.TABLE_SCHEMA) = N'stage'
+    AND t.TABLE_TYPE <> 'VIEW'
+    AND lower(c.COLUMN_NAME) IN (N'name')
+    AND lower(c.TABLE_NAME) NOT IN (N'feed_stage')
+)
+  THROW 50000, N'The erasure is committed but NOT complete: the columns that the query before this one lists may hold the person. Drop them, or run vaultwright migrate again for the migration that left them, with their fields marked as personal.', 1;
