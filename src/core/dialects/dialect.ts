@@ -70,6 +70,8 @@ export interface Expressions {
   joinSorted(text: Sql, separator: string): Sql;
   /** The digest of the UTF-8 bytes, as lower-case hex. */
   hashHex(text: Sql, hash: HashFunction): Sql;
+  /** Where that is quicker than a cast: one for a value that is known to fit the type. */
+  castFitting?(value: Sql, type: DataType): Sql;
   hexToBinary(hex: Sql): Sql;
   base64(binary: Sql): Sql;
   /** Follows a text, and makes it compare byte by byte. */

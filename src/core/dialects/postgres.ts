@@ -89,6 +89,9 @@ export const postgres: Dialect = {
     const digest = hash === 'sha-1' ? sql`digest(${bytes}, 'sha1')` : sql`sha256(${bytes})`;
     return sql`encode(${digest}, 'hex')`;
   },
+  // A cast to CHAR(n) counts the characters, which takes a fifth of the time of the MD5.
+  castFitting: (value, type) =>
+    type.kind === 'text' && type.isPadded ? sql`CAST(${value} AS BPCHAR)` : cast(value, type),
   hexToBinary,
   base64: (binary) => sql`encode(${binary}, 'base64')`,
   byteOrder: sql` COLLATE "C"`,

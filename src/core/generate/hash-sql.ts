@@ -53,16 +53,23 @@ export function groupDigest(rowDigest: Sql, rules: HashRules, dialect: Dialect):
   return dialect.hashHex(dialect.joinSorted(rowDigest, rules.separator), rules.function);
 }
 
-export function asHashColumn(value: Sql, rules: HashRules, dialect: Dialect): Sql {
+export function asHashColumn(value: Sql, rules: HashRules, dialect: Dialect, convert = cast): Sql {
   if (rules.type.kind === 'integer') return cast(value, rules.type);
-  return rules.encoding === 'binary' ? value : sql`${cast(value, rules.type)}${dialect.byteOrder}`;
+  return rules.encoding === 'binary'
+    ? value
+    : sql`${convert(value, rules.type)}${dialect.byteOrder}`;
 }
 
-/** From a digest in hex to the value of the hash column. */
-export function encodeDigest(digest: Sql, rules: HashRules, dialect: Dialect): Sql {
+/** From a digest in hex to the value of the hash column. `around` may put another value in its place. */
+export function encodeDigest(
+  digest: Sql,
+  rules: HashRules,
+  dialect: Dialect,
+  around = (encoded: Sql): Sql => encoded,
+): Sql {
   const binary = dialect.hexToBinary(digest);
   const encoded = { hex: digest, binary, base64: dialect.base64(binary) }[rules.encoding];
-  return asHashColumn(encoded, rules, dialect);
+  return asHashColumn(around(encoded), rules, dialect, dialect.castFitting);
 }
 
 export function hashLiteral(value: string, rules: HashRules, dialect: Dialect): Sql {

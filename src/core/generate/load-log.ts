@@ -1,6 +1,7 @@
 import type { Table } from '../compiler/outline';
 import type { Dialect } from '../dialects/dialect';
 import {
+  anyOf,
   cast,
   concatenated,
   list,
@@ -118,6 +119,8 @@ export function keepRejects({ pipeline, dialect, stage }: Run, loads: TableLoads
     const reasons = rejections.map(({ reason }) => reason);
     const reason =
       reasons.length > 1 ? sql`coalesce(\n  ${list(reasons, ',\n')}\n)` : list(reasons);
+    const suspicions = rejections.map((each) => each.isSuspect ?? sql`${each.reason} IS NOT NULL`);
+    const joins = rejections.flatMap(({ join }) => join ?? []);
     return select({
       columns: [
         sql`${text(table.id)} AS xvw_table`,
@@ -125,7 +128,9 @@ export function keepRejects({ pipeline, dialect, stage }: Run, loads: TableLoads
         sql`xvw_staged.*`,
       ],
       from: sql`${stage.table} AS xvw_staged`,
-      joins: rejections.flatMap(({ join }) => join ?? []),
+      joins,
+      // A row store would otherwise unpack every column of every row for the join.
+      where: onlyIf(dialect.favoursJoins && joins.length > 0, anyOf(suspicions)),
     });
   });
   if (rejected.length === 0) return [];

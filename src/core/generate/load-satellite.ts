@@ -1,5 +1,12 @@
 import { anyOf, type Branch, caseOf, type Name, name, nested, sql, text } from '../sql/fragment';
-import { leftJoin, type NamedQuery, type Query, type Statement, select } from '../sql/statement';
+import {
+  exists,
+  leftJoin,
+  type NamedQuery,
+  type Query,
+  type Statement,
+  select,
+} from '../sql/statement';
 import { unseenVersions } from './change-feed';
 import { stagedSequence } from './feed-fields';
 import { changes as changesQuery } from './satellite-changes';
@@ -146,6 +153,10 @@ function rejections(context: SatelliteContext, changes: Name): TableLoad['reject
     ];
     return {
       reason: caseOf(branches, sql`${change}.xvw_reason`),
+      isSuspect: anyOf([
+        ...branches.map(([condition]) => condition),
+        exists(changes, sql`xvw_reason IS NOT NULL`),
+      ]),
       join: leftJoin(
         sql`${changes} AS ${change}`,
         sql`${change}.xvw_key = ${key}`,

@@ -156,13 +156,12 @@ export class Stage {
     const plain = delivered?.value ?? hashInput(parts, rules, dialect);
     if (mode === 'sequence' && !delivered)
       return this.numberedKey(hash, settled(text(NO_BUSINESS_KEY), plain));
-    const key = settled(
-      ghostKey(hash.table, 'nullKey', dialect),
+    const orGhost = (key: Sql): Sql => settled(ghostKey(hash.table, 'nullKey', dialect), key);
+    const key =
       delivered || mode === 'natural'
-        ? asHashColumn(plain, rules, dialect)
-        : encodeDigest(digestOf(parts, rules, dialect), rules, dialect),
-    );
-    return this.column('hashed', hash.stageColumn, asHashColumn(key, rules, dialect));
+        ? asHashColumn(orGhost(asHashColumn(plain, rules, dialect)), rules, dialect)
+        : encodeDigest(digestOf(parts, rules, dialect), rules, dialect, orGhost);
+    return this.column('hashed', hash.stageColumn, key);
   });
 
   /** The key columns that `statement` leaves out, because they have to be looked up. */

@@ -21,13 +21,20 @@ export interface LoadContext<T extends Table = Table> {
   workTable(purpose: string): Name;
 }
 
+interface Rejection {
+  readonly reason: Sql;
+  readonly join?: Join;
+  /** Holds for every row that has a reason, and is known without the join. */
+  readonly isSuspect?: Sql;
+}
+
 /** What a pattern gives back. */
 export interface TableLoad {
   /** Work tables and guards. They all see the vault as it was before the load. */
   readonly prepare: readonly Statement[];
   readonly write: readonly Statement[];
   /** For each operation that can reject a staged row: why it does, or NULL. */
-  readonly rejections: readonly { readonly reason: Sql; readonly join?: Join }[];
+  readonly rejections: readonly Rejection[];
   readonly insertedCount: Sql;
 }
 

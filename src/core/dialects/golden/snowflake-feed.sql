@@ -264,7 +264,7 @@ SELECT
   coalesce(min(CASE WHEN NOT upper(coalesce(trim(rtrim(op, ' '), ' '), '')) IN (upper('B')) THEN seq END) OVER (PARTITION BY CASE WHEN seq IS NULL THEN 1 ELSE 0 END ORDER BY seq DESC), seq) AS sequence,
   CAST(CASE
     WHEN id_key IS NULL THEN '00000000000000000000000000000000'
-    ELSE CAST(md5(coalesce(replace(replace(id_key, '\\', '\\\\'), '|', '\\|'), '\\N')) AS CHAR(32))
+    ELSE md5(coalesce(replace(replace(id_key, '\\', '\\\\'), '|', '\\|'), '\\N'))
   END AS CHAR(32)) AS hk_item,
   md5(coalesce(replace(replace(colour, '\\', '\\\\'), '|', '\\|'), '\\N')) AS hd_info,
   xvw_typed.*

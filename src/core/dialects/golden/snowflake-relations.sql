@@ -457,19 +457,19 @@ xvw_typed AS (
 SELECT
   CAST(CASE
     WHEN sale_key IS NULL THEN '0000000000000000000000000000'
-    ELSE CAST(base64_encode(to_binary(sha1(coalesce(replace(replace(sale_key, '\\', '\\\\'), '|', '\\|'), '\\N')), 'HEX')) AS CHAR(28))
+    ELSE base64_encode(to_binary(sha1(coalesce(replace(replace(sale_key, '\\', '\\\\'), '|', '\\|'), '\\N')), 'HEX'))
   END AS CHAR(28)) AS hk_sale,
   CAST(CASE
     WHEN customer_key IS NULL THEN '0000000000000000000000000000'
-    ELSE CAST(base64_encode(to_binary(sha1(coalesce(replace(replace(customer_key, '\\', '\\\\'), '|', '\\|'), '\\N')), 'HEX')) AS CHAR(28))
+    ELSE base64_encode(to_binary(sha1(coalesce(replace(replace(customer_key, '\\', '\\\\'), '|', '\\|'), '\\N')), 'HEX'))
   END AS CHAR(28)) AS hk_customer,
   CAST(CASE
     WHEN sale_key IS NULL AND customer_key IS NULL THEN '0000000000000000000000000000'
-    ELSE CAST(base64_encode(to_binary(sha1(concat_ws(
+    ELSE base64_encode(to_binary(sha1(concat_ws(
       '|',
       coalesce(replace(replace(sale_key, '\\', '\\\\'), '|', '\\|'), '\\N'),
       coalesce(replace(replace(customer_key, '\\', '\\\\'), '|', '\\|'), '\\N')
-    )), 'HEX')) AS CHAR(28))
+    )), 'HEX'))
   END AS CHAR(28)) AS hk_bought,
   sha2('', 256) AS active_content,
   sha1(coalesce(replace(replace(note, '\\', '\\\\'), '|', '\\|'), '\\N')) AS hd_notes,

@@ -76,7 +76,7 @@ SELECT
   CAST(CASE
     WHEN length(account_key) > 10 THEN NULL
     WHEN account_key IS NULL THEN '00000000000000000000000000000000'
-    ELSE CAST(md5(coalesce(replace(replace(account_key, '\\', '\\\\'), '|', '\\|'), '\\N')) AS CHAR(32))
+    ELSE md5(coalesce(replace(replace(account_key, '\\', '\\\\'), '|', '\\|'), '\\N'))
   END AS CHAR(32)) AS hk_account,
   CASE
     WHEN length(account_key) > 10 THEN 'account does not fit VARCHAR(10)'
@@ -84,11 +84,11 @@ SELECT
   CAST(CASE
     WHEN (amount_key IS NULL AND nullif(trim(amount, ' '), '') IS NOT NULL OR length(account_key) > 10) THEN NULL
     WHEN amount_key IS NULL AND account_key IS NULL THEN '00000000000000000000000000000000'
-    ELSE CAST(md5(concat_ws(
+    ELSE md5(concat_ws(
       '|',
       coalesce(iff(contains(CAST(amount_key AS TEXT), '.'), rtrim(rtrim(CAST(amount_key AS TEXT), '0'), '.'), CAST(amount_key AS TEXT)), '\\N'),
       coalesce(replace(replace(account_key, '\\', '\\\\'), '|', '\\|'), '\\N')
-    )) AS CHAR(32))
+    ))
   END AS CHAR(32)) AS hk_booking,
   CASE
     WHEN amount_key IS NULL AND nullif(trim(amount, ' '), '') IS NOT NULL THEN 'amount does not fit DECIMAL(8,2)'

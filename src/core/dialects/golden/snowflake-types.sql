@@ -360,7 +360,7 @@ xvw_typed AS (
 SELECT
   CAST(CASE
     WHEN id_key IS NULL THEN '00000000000000000000000000000000'
-    ELSE CAST(md5(coalesce(replace(replace(id_key, '\\', '\\\\'), '|', '\\|'), '\\N')) AS CHAR(32))
+    ELSE md5(coalesce(replace(replace(id_key, '\\', '\\\\'), '|', '\\|'), '\\N'))
   END AS CHAR(32)) AS hk_item,
   md5(concat_ws(
     '|',

@@ -537,19 +537,19 @@ xvw_typed AS (
 SELECT
   CAST(CASE
     WHEN sale_key IS NULL THEN N'0000000000000000000000000000'
-    ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(sale_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+    ELSE vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(sale_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2))
   END AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_sale,
   CAST(CASE
     WHEN customer_key IS NULL THEN N'0000000000000000000000000000'
-    ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(customer_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+    ELSE vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(customer_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2))
   END AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_customer,
   CAST(CASE
     WHEN sale_key IS NULL AND customer_key IS NULL THEN N'0000000000000000000000000000'
-    ELSE CAST(vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(concat_ws(
+    ELSE vault_meta.base64(CONVERT(VARBINARY(MAX), LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(concat_ws(
       N'|',
       coalesce(replace(replace(CAST(sale_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N'),
       coalesce(replace(replace(CAST(customer_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
-    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2)) AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)), 2))
   END AS NCHAR(28)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_bought,
   LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA2_256', CAST(N'' + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS active_content,
   LOWER(CONVERT(NVARCHAR(64), HASHBYTES('SHA1', CAST(coalesce(replace(replace(CAST(note_value AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hd_notes,

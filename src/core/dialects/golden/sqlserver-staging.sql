@@ -99,7 +99,7 @@ SELECT
   CAST(CASE
     WHEN DATALENGTH(account_key) / 2 > 10 THEN NULL
     WHEN account_key IS NULL THEN N'00000000000000000000000000000000'
-    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(account_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+    ELSE LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(coalesce(replace(replace(CAST(account_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N') + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2))
   END AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_account,
   CASE
     WHEN DATALENGTH(account_key) / 2 > 10 THEN N'account does not fit VARCHAR(10)'
@@ -107,11 +107,11 @@ SELECT
   CAST(CASE
     WHEN (amount_key IS NULL AND nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') IS NOT NULL OR DATALENGTH(account_key) / 2 > 10) THEN NULL
     WHEN amount_key IS NULL AND account_key IS NULL THEN N'00000000000000000000000000000000'
-    ELSE CAST(LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(concat_ws(
+    ELSE LOWER(CONVERT(NVARCHAR(64), HASHBYTES('MD5', CAST(concat_ws(
       N'|',
       coalesce(CAST(REPLACE(RTRIM(REPLACE(REPLACE(RTRIM(REPLACE(CONVERT(NVARCHAR(MAX), amount_key, 2), N'0', N' ')), N' ', N'0'), N'.', N' ')), N' ', N'.') AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\N'),
       coalesce(replace(replace(CAST(account_key AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8, N'\', N'\\'), N'|', N'\|'), N'\N')
-    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2)) AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8
+    ) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS VARCHAR(MAX))), 2))
   END AS NCHAR(32)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS hk_booking,
   CASE
     WHEN amount_key IS NULL AND nullif(TRIM(CAST(amount AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8), '') IS NOT NULL THEN N'amount does not fit DECIMAL(8,2)'
