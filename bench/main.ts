@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 const SUITES: Record<string, () => Promise<{ run(): Promise<void> }>> = {
   canvas: () => import('./browser/canvas'),
   edits: () => import('./browser/edits'),
+  jobs: () => import('./browser/jobs'),
   compile: () => import('./compile'),
   run: () => import('./browser/run'),
   importers: () => import('./importers'),

@@ -8,6 +8,7 @@ import sirv from 'sirv';
 import { build } from 'vite';
 import { App, file } from '../../e2e/support/app';
 import { findChromium } from '../../e2e/support/find-chromium.js';
+import { duration } from '../measure';
 
 /** Builds a baseline's folder, which `open` then finds at `bench/<name>/`. */
 export async function buildPage(name: string): Promise<void> {
@@ -91,11 +92,11 @@ export async function longestTask(page: Page, work: () => Promise<unknown>): Pro
   return tasks.evaluate((lengths) => Math.max(...lengths));
 }
 
-/** From the last `event` of the action to the end of the frame in which `selector`'s content changes. */
+/** From the last `event` of the action to the end of the frame by which all `selectors` show something new. */
 export async function reactionTime(
   page: Page,
   event: 'pointerup' | 'keydown',
-  selector: string,
+  selectors: readonly string[],
   action: () => Promise<unknown>,
 ): Promise<number> {
   const watch = await page.evaluateHandle(
@@ -110,11 +111,16 @@ export async function reactionTime(
           },
           { capture: true, signal: listening.signal },
         );
-        const text = (): unknown => document.querySelector(watched)?.textContent;
-        const before = text();
+        // An editor draws only the lines in view, but its height follows them all.
+        const shown = (): string[] =>
+          watched.map((selector) => {
+            const element = document.querySelector<HTMLElement>(selector);
+            return `${element?.style.height} ${element?.textContent}`;
+          });
+        const before = shown();
         const onFrame = (): void => {
           setTimeout(() => {
-            if (Number.isNaN(start) || text() === before)
+            if (Number.isNaN(start) || shown().some((now, at) => now === before[at]))
               return void requestAnimationFrame(onFrame);
             listening.abort();
             resolve(performance.now() - start);
@@ -123,8 +129,12 @@ export async function reactionTime(
         requestAnimationFrame(onFrame);
       }),
     }),
-    [event, selector] as const,
+    [event, selectors] as const,
   );
   await action();
   return watch.evaluate(({ time }) => time);
+}
+
+export function taskText(length: number): string {
+  return length === 0 ? 'under 50 ms' : duration(length);
 }

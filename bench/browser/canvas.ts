@@ -116,7 +116,8 @@ export async function run(): Promise<void> {
       for (const [gesture, time] of Object.entries(GESTURES)) {
         const times = await sideBySide(
           {
-            'Empty page': () => dragTime(blank, { x: 600, y: 300 }),
+            'Empty page': () =>
+              (gesture === 'Zoom' ? zoomTime : dragTime)(blank, { x: 600, y: 300 }),
             '20 tables': () => time(small.page),
             '2,000 tables': () =>
               profiled(large.page, `${gesture} ${percent}`, () => time(large.page)),

@@ -1,18 +1,22 @@
-import { type App, file } from '../../e2e/support/app';
+import type { App } from '../../e2e/support/app';
 import { largeProject } from '../../src/testing/large-project';
-import { duration, median, printTable, ROUNDS, ratio, timed } from '../measure';
+import { duration, median, printTable, ROUNDS, ratio } from '../measure';
 import {
   importProject,
   longestTask,
-  nextFrame,
   profiled,
   reactionTime,
+  taskText,
   untilSaved,
   withBrowser,
 } from './browser';
 
 const EDITOR = '.view-lines';
 const SATELLITE = 'topic3_main_sat';
+const CARD_AND_CODE = [`[data-table$=".${SATELLITE}"]`, EDITOR];
+const TYPED_LINE = (largeProject(20).get('pipelines/source3.dvpd.json') ?? '')
+  .split('\n')
+  .findIndex((line) => line.includes('"detail_0"'));
 
 interface Action {
   prepare(app: App): Promise<void>;
@@ -27,7 +31,6 @@ async function showSatellite(app: App, tab: string): Promise<void> {
   await app.page.locator(EDITOR).waitFor();
 }
 
-/** The satellite's DDL is scrolled to its last column, where the new one will show. */
 async function holdColumn(app: App): Promise<void> {
   await showSatellite(app, 'DDL');
   await app.hold(app.field('source3', 'spare'), app.header(SATELLITE));
@@ -38,8 +41,7 @@ const undo = (app: App): Promise<void> => app.page.keyboard.press('ControlOrMeta
 const ACTIONS: Record<string, Action> = {
   'Drop a column': {
     prepare: holdColumn,
-    act: ({ page }) =>
-      reactionTime(page, 'pointerup', `[data-table$=".${SATELLITE}"]`, () => page.mouse.up()),
+    act: ({ page }) => reactionTime(page, 'pointerup', CARD_AND_CODE, () => page.mouse.up()),
     finish: undo,
   },
   Undo: {
@@ -47,18 +49,18 @@ const ACTIONS: Record<string, Action> = {
       await holdColumn(app);
       await app.page.mouse.up();
     },
-    act: (app) =>
-      reactionTime(app.page, 'keydown', `[data-table$=".${SATELLITE}"]`, () => undo(app)),
+    act: (app) => reactionTime(app.page, 'keydown', CARD_AND_CODE, () => undo(app)),
   },
   'Type in the DVPD': {
     async prepare(app) {
       await showSatellite(app, 'DVPD');
       await app.page.locator('.code-editor').click();
       await app.page.keyboard.press('ControlOrMeta+Home');
-      for (const key of ['ArrowDown', 'ArrowDown', 'ArrowDown', 'End', 'ArrowLeft', 'ArrowLeft'])
+      const down = Array.from({ length: TYPED_LINE }, () => 'ArrowDown');
+      for (const key of [...down, 'End', 'ArrowLeft', 'ArrowLeft'])
         await app.page.keyboard.press(key);
     },
-    act: ({ page }) => reactionTime(page, 'keydown', EDITOR, () => page.keyboard.press('1')),
+    act: ({ page }) => reactionTime(page, 'keydown', CARD_AND_CODE, () => page.keyboard.press('1')),
     finish: (app) => app.header(SATELLITE).click(),
   },
   Search: {
@@ -66,33 +68,10 @@ const ACTIONS: Record<string, Action> = {
       await page.keyboard.press('ControlOrMeta+k');
       await page.keyboard.type('detail_');
     },
-    act: ({ page }) => reactionTime(page, 'keydown', '.picker', () => page.keyboard.press('3')),
+    act: ({ page }) => reactionTime(page, 'keydown', ['.picker'], () => page.keyboard.press('3')),
     finish: ({ page }) => page.keyboard.press('Escape'),
   },
 };
-
-function schemaScript(tables: number): string {
-  return Array.from({ length: tables }, (_, index) => {
-    const columns = Array.from({ length: 12 }, (_, at) => `part${index}_detail${at} VARCHAR(40)`);
-    const parent = Math.floor(index / 3);
-    const reference = index > 0 ? [`part${parent}_id INTEGER REFERENCES part${parent}`] : [];
-    return `CREATE TABLE part${index} (${[`part${index}_id INTEGER PRIMARY KEY`, ...reference, ...columns]});`;
-  }).join('\n');
-}
-
-const taskText = (length: number): string => (length === 0 ? 'under 50 ms' : duration(length));
-
-async function job(
-  app: App,
-  name: string,
-  work: () => Promise<unknown>,
-): Promise<Record<string, string>> {
-  let total = 0;
-  const longest = await longestTask(app.page, async () => {
-    total = await timed(() => profiled(app.page, name, work));
-  });
-  return { Job: name, 'In all': duration(total), 'Longest task': taskText(longest) };
-}
 
 export async function run(): Promise<void> {
   await withBrowser(async (open) => {
@@ -128,30 +107,5 @@ export async function run(): Promise<void> {
       });
     }
     printTable('From an edit to its picture', rows);
-
-    const { page } = large;
-    await large.command('topic0_hub');
-    await large.header('topic0_hub').dblclick();
-    await page.getByLabel('Table name').fill('party_hub');
-    const renaming = await job(large, 'Rename a hub of 200 pipelines', async () => {
-      await page.keyboard.press('Enter');
-      await large.table('party_hub').waitFor();
-      await untilSaved(large);
-    });
-    const layout = await job(large, 'Lay out 2,000 tables', async () => {
-      await page.getByRole('button', { name: 'Lay out automatically' }).click();
-      await page.locator('.drawn-overview').waitFor();
-      await untilSaved(large);
-    });
-    await small.page.goto(small.page.url().replace(/#.*/, ''));
-    await nextFrame(small.page);
-    const importing = await job(small, 'Import 300 tables and propose', async () => {
-      await small.importFiles([file('parts.sql', schemaScript(300))]);
-      await small.submit('Import and propose a model');
-      await small.submit('Accept all');
-      await small.page.locator('.drawn-overview, .card').first().waitFor();
-      await untilSaved(small);
-    });
-    printTable('Long jobs', [renaming, layout, importing]);
   });
 }
