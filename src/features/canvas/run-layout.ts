@@ -5,6 +5,7 @@ import { autoLayout } from '../../core/diagram/auto-layout';
 import type { SceneTable } from '../../core/diagram/scene';
 import type { Point } from '../../core/project/diagram';
 import { startWorker } from '../../sandbox/start-worker';
+import { nextTask } from '../../state/progress';
 
 /** The way to cancel each layout that is running. */
 export const useLayouts = create<{ running: readonly (() => void)[] }>(() => ({ running: [] }));
@@ -34,7 +35,9 @@ export function runLayout(tables: readonly SceneTable[]): Promise<Map<string, Po
     cancel = () => resolve(undefined);
   });
   useLayouts.setState(({ running }) => ({ running: [...running, cancel] }));
-  return Promise.race([autoLayout(tables, runElk), cancelled]).finally(() =>
+  // Drawing the result is long work too, and so gets a task of its own.
+  const placed = autoLayout(tables, runElk).finally(nextTask);
+  return Promise.race([placed, cancelled]).finally(() =>
     useLayouts.setState(({ running }) => ({ running: running.filter((each) => each !== cancel) })),
   );
 }
