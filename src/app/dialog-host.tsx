@@ -35,7 +35,7 @@ function ChoiceDialog({
   answer,
   close,
 }: Extract<OpenDialog, { kind: 'choice' }>): ReactNode {
-  const { title, lines, choices, dismissLabel = 'Cancel' } = request;
+  const { title, lines, choices, isFinal, dismissLabel = 'Cancel' } = request;
   const footer = (
     <>
       {dismissLabel && <Button onClick={close}>{dismissLabel}</Button>}
@@ -43,7 +43,7 @@ function ChoiceDialog({
         <Button
           key={value}
           tone={tone}
-          data-autofocus={(tone && index === choices.length - 1) || undefined}
+          data-autofocus={(tone && !isFinal && index === choices.length - 1) || undefined}
           onClick={() => answer(value)}
         >
           {label}

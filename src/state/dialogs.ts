@@ -14,6 +14,8 @@ export interface ChoiceRequest<T extends string = string> {
   readonly lines: readonly string[];
   /** The last one has the focus. */
   readonly choices: readonly Choice<T>[];
+  /** No undo brings it back, so the focus starts on Cancel instead. */
+  readonly isFinal?: boolean;
   /** Defaults to "Cancel". */
   readonly dismissLabel?: string;
 }

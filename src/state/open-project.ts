@@ -35,6 +35,7 @@ export async function closeProject(): Promise<boolean> {
       title: 'Leave without saving?',
       lines: ['The latest changes to this project are not saved. Export the project to keep them.'],
       choices: [{ value: 'leave', label: 'Leave', tone: 'danger' }],
+      isFinal: true,
     });
     if (!answer) return false;
   }

@@ -25,10 +25,18 @@ interface PickerProps {
 /** A type-ahead list. The caller filters, so it can search far more than is ever mounted. */
 export function Picker({ label, placeholder, optionsFor, close }: PickerProps): ReactNode {
   const [query, setQuery] = useState('');
-  const [current, setCurrent] = useState('');
+  const [pointedAt, setPointedAt] = useState<string>();
+  const list = useRef<HTMLDivElement>(null);
   const chosen = useRef<PickerOption>(undefined);
   const options = useMemo(() => optionsFor(query.trim()), [optionsFor, query]);
   const groups = [...new Set(options.map(({ group }) => group))];
+  const current = pointedAt ?? options[0]?.id ?? '';
+  // The list would otherwise scroll after the best match of the text before.
+  const search = (text: string): void => {
+    setQuery(text);
+    setPointedAt(undefined);
+    list.current?.scrollTo({ top: 0 });
+  };
   return (
     <DialogFrame
       className="picker"
@@ -42,10 +50,10 @@ export function Picker({ label, placeholder, optionsFor, close }: PickerProps): 
         loop
         vimBindings={false}
         value={current}
-        onValueChange={setCurrent}
+        onValueChange={setPointedAt}
       >
-        <Command.Input value={query} onValueChange={setQuery} placeholder={placeholder} />
-        <Command.List hidden={options.length === 0}>
+        <Command.Input value={query} onValueChange={search} placeholder={placeholder} />
+        <Command.List ref={list} hidden={options.length === 0}>
           {groups.map((group) => (
             <Command.Group key={group} heading={group}>
               {options

@@ -38,7 +38,10 @@ function showNeighbours(): void {
     selected(),
     derivedTables(currentProject()).tables.values(),
   );
-  if (isSavedView() && diagramOf(currentProject(), diagram).tables) {
+  // A view first gains the neighbours that it lacks. Once it has them, they are shown on their own.
+  const { tables } = diagramOf(currentProject(), diagram);
+  const members = new Set(tables);
+  if (isSavedView() && tables && ids.some((id) => !members.has(id))) {
     applyEdit('Show neighbours', setMembers(diagram, 'tables', ids, true));
     fitAll();
     return;

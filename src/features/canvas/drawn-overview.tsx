@@ -19,6 +19,8 @@ const MARKS: Record<Impact, string> = {
   incompatible: 'danger',
 };
 const MARK_RADIUS = 4.5;
+/** More lines than this are drawn faintly, or they would bury the tables. */
+const MOST_FULL_LINES = 400;
 
 /** Tables as coloured blocks, with as many names as fit. */
 export function DrawnOverview({ drawing }: { drawing: Drawing }): ReactNode {
@@ -60,7 +62,7 @@ export function DrawnOverview({ drawing }: { drawing: Drawing }): ReactNode {
     pen.transform(zoom, 0, 0, zoom, offsetX, offsetY);
     // Lines under a pixel wide, each stroked alone, are the quickest for a browser to draw.
     Object.assign(pen, {
-      globalAlpha: 0.55,
+      globalAlpha: scene.lines.length > MOST_FULL_LINES ? 0.55 : 1,
       lineWidth: 0.99 / zoom / devicePixelRatio,
       strokeStyle: colour('line'),
     });

@@ -59,7 +59,7 @@ export function useCamera(drawing: Drawing, frame: RefObject<HTMLElement | null>
       height: height - INSET.top - INSET.bottom,
     };
     const centredOn = (box: Rect, zoom: number): ReturnType<typeof flow.getViewport> => ({
-      x: free.x + (free.width - box.width * zoom) / 2 - box.x * zoom,
+      x: free.x + Math.max(0, free.width - box.width * zoom) / 2 - box.x * zoom,
       y: free.y + Math.max(0, free.height - box.height * zoom) / 2 - box.y * zoom,
       zoom,
     });

@@ -13,6 +13,7 @@ const SEVERITIES = {
   advice: MarkerSeverity.Info,
 };
 const MOST_MARKERS = 200;
+const LINES_ABOVE = 2;
 
 function editorRange(text: string, { offset, length }: TextRange): Range {
   const [from, to] = [positionAt(text, offset), positionAt(text, offset + length)];
@@ -35,6 +36,13 @@ function updateText(model: editor.ITextModel, text: string): Range | undefined {
   // Monaco widens a range that would split a surrogate pair.
   if (model.getValue() !== text) model.setValue(text);
   return Range.fromPositions(model.getPositionAt(start), model.getPositionAt(text.length - tail));
+}
+
+/** Monaco's own "near the top" leaves five lines above, which is half of a low panel. */
+function reveal(instance: editor.ICodeEditor, start: Range): void {
+  if (!instance.getVisibleRanges().some((visible) => visible.containsRange(start)))
+    instance.setScrollTop(instance.getTopForLineNumber(start.startLineNumber - LINES_ABOVE));
+  instance.revealRange(start, editor.ScrollType.Immediate);
 }
 
 interface Props {
@@ -118,10 +126,7 @@ export default function CodeEditor({ listing, onType }: Props): ReactNode {
     if (!instance || !focus?.range) return;
     const range = editorRange(text, focus.range);
     if (focus.selects) instance.setSelection(range);
-    instance.revealRangeNearTopIfOutsideViewport(
-      range.collapseToStart(),
-      editor.ScrollType.Immediate,
-    );
+    reveal(instance, range.collapseToStart());
   }, [instance, uri, focus?.request]);
 
   return <div ref={host} className="code-editor" />;

@@ -146,8 +146,9 @@ export function CodePanel({ panels }: { panels: Partial<Record<CodeTab, ReactNod
         <IconButton icon={isHidden ? ChevronUp : ChevronDown} {...menuItem('toggle-code')} />
       </div>
       <Tabs.Content className="code-content" value={tab} tabIndex={-1}>
+        {/* With its own key, the editor does not leave outdated advice standing while it loads. */}
         <CrashGuard
-          key={listing ? 'editor' : tab}
+          key={listing && 'uri' in listing ? 'editor' : tab}
           name={listing ? 'editor' : `${TAB_LABELS[tab]} panel`}
         >
           {listing ? <ListingView listing={listing} /> : !isHidden && panels[tab]}

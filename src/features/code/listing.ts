@@ -85,6 +85,10 @@ function generated(
       : []),
   ];
   const highlights = wordRanges(text, words);
+  // A table's own step starts with a comment that names it. Earlier steps may only read it.
+  const isInComment = ({ offset }: TextRange): boolean =>
+    text.startsWith('--', text.lastIndexOf('\n', offset) + 1);
+  const first = (selection.kind === 'tables' && highlights.find(isInComment)) || highlights[0];
   const language = uri.endsWith('.sql') ? 'sql' : 'json';
   return {
     uri: `generated/${uri}`,
@@ -94,7 +98,7 @@ function generated(
     isEditable: false,
     problems: [],
     highlights,
-    focus: { request: selection, range: highlights[0] ?? firstVaultTable(deployed(project), text) },
+    focus: { request: selection, range: first ?? firstVaultTable(deployed(project), text) },
   };
 }
 

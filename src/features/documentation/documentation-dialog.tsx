@@ -14,8 +14,13 @@ import './documentation.css';
 
 /** The exported page, with the files that would lie beside it supplied by the app. */
 function framed(site: Site, path: string, theme: Theme): string {
-  const page = new DOMParser().parseFromString(site.get(path)?.() ?? '', 'text/html');
-  for (const each of page.querySelectorAll('base, link, script, meta[http-equiv]')) each.remove();
+  // The app's policy reports a base as soon as it is parsed.
+  const text =
+    site
+      .get(path)?.()
+      .replace(/<base [^>]*>/, '') ?? '';
+  const page = new DOMParser().parseFromString(text, 'text/html');
+  for (const each of page.querySelectorAll('link, script, meta[http-equiv]')) each.remove();
   const style = page.head.appendChild(page.createElement('style'));
   style.textContent = `${site.get(STYLE_FILE)?.()}@media screen { :root { color-scheme: ${theme} } }`;
   return `<!doctype html>${page.documentElement.outerHTML}`;

@@ -42,7 +42,7 @@ export function ComputedColumnDialog({ file, close }: { file: string; close(): v
           {(ids) => (
             <TextInput
               {...ids}
-              placeholder="substr(order_no, 1, 4)"
+              placeholder="such as substr(order_no, 1, 4)"
               value={rule}
               onChange={setRule}
             />

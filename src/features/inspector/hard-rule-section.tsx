@@ -40,7 +40,7 @@ export function HardRuleSection({ outline, field }: { outline: Outline; field: F
           label="SQL expression"
           help="Reads the delivered row. A result that does not fit its column goes to the rejects."
           isMultiline
-          placeholder={variant === 'default' ? `'CRM-' || ${field.name}` : texts.default}
+          placeholder={variant === 'default' ? `such as 'CRM-' || ${field.name}` : texts.default}
           value={texts[variant] ?? ''}
           onChange={(text) =>
             applyChange(

@@ -34,6 +34,7 @@ import { PrivacySection } from './privacy-section';
 import { AreasOfTable } from './subject-area-section';
 
 const MOST_OFFERED = 50;
+const LONGEST_BESIDE_SCHEMA = 19;
 
 const DRAFT_ADVICE = {
   hub: 'A draft. Drag a source’s business key column onto it.',
@@ -152,7 +153,7 @@ export function NameAndSchema({
 }): ReactNode {
   const { id } = table;
   return (
-    <div className="inspector-names">
+    <div className="inspector-names" data-long={table.name.length > LONGEST_BESIDE_SCHEMA}>
       <Property
         label="Name"
         value={table.name}

@@ -17,13 +17,19 @@ const CANVAS: Target = { kind: 'canvas' };
 
 export type Goal = 'hub' | 'link' | 'satellite';
 
-function tablesOf(stereotypes: readonly Stereotype[], query: string, file?: string): Table[] {
+type HeldFields = Extract<Held, { kind: 'fields' }>;
+
+/** First come the hubs whose key is named like a held column, then the tables of its source. */
+function tablesOf(stereotypes: readonly Stereotype[], query: string, held?: HeldFields): Table[] {
   const all = [...currentProject().vault.tables.values()].filter(({ table }) =>
     stereotypes.includes(table.stereotype),
   );
-  const isNear = ({ declarations, draft }: (typeof all)[number]): number =>
-    Number(draft !== undefined || declarations.some(({ outline }) => outline.file === file));
-  const tables = all.sort((a, b) => isNear(b) - isNear(a)).map(({ table }) => table);
+  const names = new Set(held?.fields.map((name) => name.toUpperCase()));
+  const rank = ({ table, declarations, draft }: (typeof all)[number]): number =>
+    2 *
+      Number(table.stereotype === 'hub' && table.dataColumns.some(({ name }) => names.has(name))) +
+    Number(draft !== undefined || declarations.some(({ outline }) => outline.file === held?.file));
+  const tables = all.sort((a, b) => rank(b) - rank(a)).map(({ table }) => table);
   return bestMatches(tables, query, ({ name }) => name, MOST_TABLES);
 }
 
@@ -78,10 +84,8 @@ function newTable(held: Held, kind: 'hub' | 'reference', query: string): PickerO
 }
 
 /** The columns refer to another hub: link it to the hub that this source is about. */
-function foreignKeyOptions(
-  { file, fields }: Extract<Held, { kind: 'fields' }>,
-  query: string,
-): PickerOption[] {
+function foreignKeyOptions(held: HeldFields, query: string): PickerOption[] {
+  const { file, fields } = held;
   const { tables } = outlineOf(currentProject(), file);
   const hubs = tables.filter((table) => table.stereotype === 'hub');
   const own =
@@ -89,7 +93,7 @@ function foreignKeyOptions(
       tables.some((table) => table.stereotype === 'sat' && table.parent === hub),
     ) ?? hubs[0];
   if (!own) return [];
-  return tablesOf(['hub'], query)
+  return tablesOf(['hub'], query, held)
     .sort((a, b) => Number(a.id === own.id) - Number(b.id === own.id))
     .map((hub) => {
       const summary =
@@ -137,7 +141,7 @@ export function targetOptions(held: Held, goal: Goal, query: string): PickerOpti
   }
   if (held.kind === 'new-table')
     return onTables('New satellite', held, 'body', tablesOf(['hub', 'lnk'], query), 'sat');
-  const near = (...stereotypes: Stereotype[]): Table[] => tablesOf(stereotypes, query, held.file);
+  const near = (...stereotypes: Stereotype[]): Table[] => tablesOf(stereotypes, query, held);
   switch (goal) {
     case 'hub': {
       const existing = onTables('Existing hubs', held, 'key', near('hub'));

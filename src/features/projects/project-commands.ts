@@ -19,6 +19,7 @@ export async function confirmDeletion(id: string, name: string): Promise<boolean
       'The project and its sample data are removed from this browser. This cannot be undone. Exports and folders on disk are left alone.',
     ],
     choices: [{ value: 'delete', label: 'Delete', tone: 'danger' }],
+    isFinal: true,
   });
   if (!answer) return false;
   if (useProjectStore.getState().id === id) abandonProject();

@@ -1,4 +1,4 @@
-import { ChevronDown } from 'lucide-react';
+import { ChevronDown, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import {
   decideDelivery,
@@ -10,7 +10,7 @@ import type { Source } from '../../core/proposals/source';
 import { counted } from '../../core/wording';
 import { applyEdit, commitEdit } from '../../state/apply-edit';
 import { askName } from '../../state/dialogs';
-import { Button } from '../../ui/button';
+import { Button, IconButton } from '../../ui/button';
 import { Menu } from '../../ui/menu';
 import { pickHub } from './merge-picker';
 import { accept, DELIVERY_OPTIONS, type Review, reject } from './review';
@@ -18,9 +18,11 @@ import { accept, DELIVERY_OPTIONS, type Review, reject } from './review';
 export function BulkBar({
   review,
   sources,
+  untick,
 }: {
   review: Review;
   sources: readonly Source[];
+  untick(): void;
 }): ReactNode {
   const files = sources.map(({ file }) => file);
   const proposals = files.flatMap((file) => review.byFile.get(file) ?? []);
@@ -72,6 +74,7 @@ export function BulkBar({
           More <ChevronDown />
         </Button>
       </Menu>
+      <IconButton icon={X} label="Clear the selection" onSelect={untick} />
     </fieldset>
   );
 }

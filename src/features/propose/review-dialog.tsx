@@ -92,7 +92,7 @@ export function ReviewDialog({ close }: { close(): void }): ReactNode {
         </div>
         <div className="review-sources">
           {ticked.length > 0 ? (
-            <BulkBar review={review} sources={ticked} />
+            <BulkBar review={review} sources={ticked} untick={() => setTicks(new Set())} />
           ) : (
             <RulesBar project={review.project} />
           )}

@@ -52,6 +52,8 @@ export function SourceTree({ filter }: { filter: string }): ReactNode {
     overscan: 12,
     paddingStart: 4,
     paddingEnd: 8,
+    scrollPaddingStart: 2 * ROW_HEIGHT,
+    scrollPaddingEnd: 2 * ROW_HEIGHT,
   });
   const cursor = Math.max(
     0,

@@ -101,7 +101,8 @@ class DdlReader {
     const [head] = statement;
     const verb = head.kind === 'command' ? head.text.split(/\s/, 1)[0]?.toUpperCase() : head.key;
     if (STEERING.has(verb ?? '')) return;
-    const object = /^(CREATE|ALTER|DROP)$/.test(head.key) ? objectKind(statement) : undefined;
+    const second = head.key === 'BULK' ? statement[1]?.key : undefined;
+    const object = /^(CREATE|ALTER|DROP)$/.test(head.key) ? objectKind(statement) : second;
     const kind =
       head.kind === 'command' ? 'Client command' : [verb || 'Other', object ?? []].flat().join(' ');
     const last = this.findings.skipped.at(-1);
