@@ -131,3 +131,30 @@ test('a cancelled or refused reading leaves the project as it was', async ({ app
   await expect(app.dialog).toHaveCount(0);
   await expect(page.getByText('No sources yet')).toBeVisible();
 });
+
+test('a long import that is cancelled keeps its preview, and can be started again', async ({
+  app,
+  page,
+}) => {
+  await app.start('New project');
+  await app.importFiles([file('shop.sql', SHOP)]);
+  await app.dialog.getByLabel('Source name').fill('client');
+  // The clock leaps, so the work pauses, and the message that would resume it is lost.
+  await page.evaluate(() => {
+    const { postMessage } = MessagePort.prototype;
+    let now = performance.now();
+    performance.now = () => (now += 30);
+    MessagePort.prototype.postMessage = function (message, ...rest) {
+      if (message !== undefined) return postMessage.call(this, message, ...rest);
+      MessagePort.prototype.postMessage = postMessage;
+      delete performance.now;
+    };
+  });
+  await app.submit('Import and propose a model');
+  await expect(app.dialog.getByRole('progressbar')).toBeVisible();
+  await app.submit('Cancel');
+  await expect(app.dialog.getByLabel('Source name')).toHaveValue('client');
+  await expect(page.getByText('No sources yet')).toBeVisible();
+  await app.submit('Import');
+  await expect(app.source('client')).toBeVisible();
+});

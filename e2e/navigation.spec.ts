@@ -103,3 +103,26 @@ test('far out, one drawing stands in for the cards, and a click leads back in', 
   await page.mouse.click(before.x, before.y);
   await expect(app.table('order_hub')).toHaveAttribute('data-selected', 'true');
 });
+
+test('search keeps its best match in sight, and the keyboard gets from panel to panel', async ({
+  app,
+  page,
+}) => {
+  await app.start('Open the example');
+  await page.keyboard.press('ControlOrMeta+k');
+  await app.dialog.getByRole('combobox').pressSequentially('cust');
+  const best = app.dialog.getByRole('option').first();
+  await expect(best).toHaveAttribute('aria-selected', 'true');
+  await expect(best).toBeInViewport();
+  await page.keyboard.press('Escape');
+
+  await app.tab('DVPD');
+  await page.locator('.monaco-editor').click();
+  await page.keyboard.press('Tab');
+  await expect(page.locator('.monaco-editor :focus')).toHaveCount(0);
+  await app.source('crm_phones').click();
+  for (const panel of ['#canvas', '#code', '#inspector', '.top-bar', '#sources']) {
+    await page.keyboard.press('F6');
+    await expect(page.locator(`${panel} :focus`)).toHaveCount(1);
+  }
+});

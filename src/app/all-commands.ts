@@ -22,6 +22,7 @@ import { sourceCommands } from '../features/sources/source-commands';
 import type { Command } from '../state/commands';
 import { showDialog } from '../state/dialogs';
 import { type PanelName, setPanelHidden, showTab, useView } from '../state/view-store';
+import { panelFocusCommands } from './panel-focus';
 
 function toggling(panel: PanelName, label: string, key: string): Command {
   const run = (): void => setPanelHidden(panel, !useView.getState().hiddenPanels.includes(panel));
@@ -67,6 +68,7 @@ export const workspaceCommands: readonly Command[] = [
   toggling('sources', 'sources', '['),
   toggling('inspector', 'inspector', ']'),
   toggling('code', 'bottom panel', 'B'),
+  ...panelFocusCommands,
   {
     id: 'edit-naming',
     label: 'Edit the naming convention',

@@ -64,6 +64,8 @@ export function applyTheme(theme: Theme): void {
 export const EDITOR_OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   model: null,
   automaticLayout: true,
+  // Tab moves on, as in any other field, or the keyboard could not leave.
+  tabFocusMode: true,
   fontFamily: '"JetBrains Mono Variable", ui-monospace, monospace',
   fontSize: 12,
   lineHeight: 19,

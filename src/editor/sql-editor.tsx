@@ -15,7 +15,7 @@ interface Props {
   onSubmit(): void;
 }
 
-/** An editor for a user's own SQL. Tab moves on, as in any other field. */
+/** An editor for a user's own SQL. */
 export function SqlEditor(props: Props): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const latest = useRef(props);
@@ -37,7 +37,6 @@ export function SqlEditor(props: Props): ReactNode {
       ...EDITOR_OPTIONS,
       model: text,
       ariaLabel: latest.current.label,
-      tabFocusMode: true,
       // A dialog is moved by a transform, which would carry a fixed widget off.
       fixedOverflowWidgets: false,
       acceptSuggestionOnEnter: 'smart',

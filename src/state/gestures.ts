@@ -11,12 +11,14 @@ import {
 } from '../core/edits/gestures';
 import type { Point } from '../core/project/diagram';
 import { commitEdit, hashWarnings } from './apply-edit';
-import { goTo } from './canvas-scene';
+import { currentDrawing, goTo } from './canvas-scene';
 import { messageOf, notify, notifyError } from './dialogs';
 import { currentProject } from './project-store';
 import { useView } from './view-store';
 
 const DRAG_THRESHOLD = 5;
+/** Beside more tables than this, a new one would be far from what the user is looking at. */
+const MOST_TO_GO_BESIDE = 12;
 
 export interface Preview {
   readonly gesture: Gesture;
@@ -75,7 +77,13 @@ export function carryOut(gesture: Gesture, target: Target, screen?: Point): void
   if (gesture.kind === 'refused') notify(gesture.summary);
   else if (gesture.kind === 'question') useGesture.setState({ question: gesture.question });
   else {
-    const point = target.kind === 'canvas' ? useGesture.getState().modelPoint(screen) : undefined;
+    // Without a place of its own, a table goes beside the others, which leaves room for a link.
+    const { size } = currentDrawing().rects;
+    const goesBeside = !screen && size > 0 && size <= MOST_TO_GO_BESIDE;
+    const point =
+      target.kind === 'canvas' && !goesBeside
+        ? useGesture.getState().modelPoint(screen)
+        : undefined;
     try {
       takeStep(gesture.summary, gesture, point && [point[0] - 108, point[1] - 17]);
     } catch (error) {

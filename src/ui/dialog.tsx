@@ -1,5 +1,5 @@
 import { Dialog as Radix } from 'radix-ui';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import { Button } from './button';
 import { Callout } from './callout';
 
@@ -61,10 +61,18 @@ interface DialogProps extends Omit<FrameProps, 'label'> {
   onSubmit?(): void;
 }
 
+/** In a field of several lines, Enter alone starts the next. */
+function submitByKey(event: KeyboardEvent<HTMLFormElement>): void {
+  if (event.key !== 'Enter' || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+  event.preventDefault();
+  event.currentTarget.querySelector<HTMLElement>('[type=submit]')?.click();
+}
+
 export function Dialog({ title, footer, onSubmit, children, ...frame }: DialogProps): ReactNode {
   return (
     <DialogFrame {...frame}>
       <form
+        onKeyDown={submitByKey}
         onSubmit={(event) => {
           event.preventDefault();
           onSubmit?.();

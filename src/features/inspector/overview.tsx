@@ -46,7 +46,6 @@ export function Overview(): ReactNode {
         <Section title="Next steps">
           <CommandList
             ids={[
-              ...(project.documents.size === 0 ? ['import-files', 'new-source'] : []),
               ...(hasUnmapped ? ['next-unmapped'] : []),
               'next-problem',
               ...(hasUnmapped ? ['propose-model'] : []),

@@ -83,15 +83,23 @@ function newTable(held: Held, kind: 'hub' | 'reference', query: string): PickerO
   return [{ ...plain, detail: `named ${name}`, run: () => carryOut(named, target) }];
 }
 
+/** The hub that a source is about: the one that it describes, or else that of its first key. */
+function ownHub(file: string): Table | undefined {
+  const { tables, fields } = outlineOf(currentProject(), file);
+  const place = ({ dataColumns }: Table): number =>
+    fields.findIndex(({ name }) => name === dataColumns[0]?.mappings[0].field);
+  const hubs = tables.filter((table) => table.stereotype === 'hub' && place(table) >= 0);
+  return (
+    hubs.find((hub) =>
+      tables.some((table) => table.stereotype === 'sat' && table.parent === hub),
+    ) ?? hubs.toSorted((a, b) => place(a) - place(b))[0]
+  );
+}
+
 /** The columns refer to another hub: link it to the hub that this source is about. */
 function foreignKeyOptions(held: HeldFields, query: string): PickerOption[] {
   const { file, fields } = held;
-  const { tables } = outlineOf(currentProject(), file);
-  const hubs = tables.filter((table) => table.stereotype === 'hub');
-  const own =
-    hubs.find((hub) =>
-      tables.some((table) => table.stereotype === 'sat' && table.parent === hub),
-    ) ?? hubs[0];
+  const own = ownHub(file);
   if (!own) return [];
   return tablesOf(['hub'], query, held)
     .sort((a, b) => Number(a.id === own.id) - Number(b.id === own.id))
@@ -154,9 +162,10 @@ export function targetOptions(held: Held, goal: Goal, query: string): PickerOpti
         ...near('lnk').flatMap((link) => onTables(link.name, held, 'key', [link])),
       ];
     case 'satellite': {
-      const parents = near('hub', 'lnk').filter(
-        (table) => table.stereotype === 'lnk' || table.dataColumns.length > 0,
-      );
+      const own = ownHub(held.file)?.id;
+      const parents = near('hub', 'lnk')
+        .filter((table) => table.stereotype === 'lnk' || table.dataColumns.length > 0)
+        .sort((a, b) => (query === '' ? Number(b.id === own) - Number(a.id === own) : 0));
       return [
         ...onTables('New satellite', held, 'body', parents, 'sat'),
         ...onTables('Existing tables', held, 'body', near('sat', 'ref')),

@@ -10,6 +10,7 @@ const BUILT_IN = [
   { group: 'Sources', label: 'Move through the list', chord: '↑+↓' },
   { group: 'Sources', label: 'Select or unselect a column', chord: 'Space' },
   { group: 'Sources', label: 'Extend the selection', chord: 'Shift+↓' },
+  { group: 'Model', label: 'Confirm a dialog', chord: 'Mod+Enter' },
   { group: 'Arrange', label: 'Select with a box', chord: 'Shift+drag' },
   { group: 'Arrange', label: 'Nudge the focused table', chord: '←+→' },
 ];

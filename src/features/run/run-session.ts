@@ -124,11 +124,14 @@ async function check(current: Session): Promise<void> {
 }
 
 /** Loads those of the waiting deliveries that `choose` picks. The checks follow the last of all. */
-export function load(choose: (waiting: Delivery[]) => Delivery[]): Promise<void> {
+export async function load(choose: (waiting: Delivery[]) => Delivery[]): Promise<void> {
   const { isStale, progress } = useRun.getState();
+  const plan = (): Delivery[] => plannedDeliveries(currentProject(), useRun.getState().generated);
+  // Checks of an empty vault would pass, and prove nothing.
+  if (plan().length === 0) return;
   if (isStale && !progress) emptyDatabase();
   return runJob(async (current) => {
-    const planned = plannedDeliveries(currentProject(), useRun.getState().generated);
+    const planned = plan();
     const waiting = notLoaded(planned, useRun.getState().loads);
     const chosen = choose(waiting);
     current.added = chosen.length === 1 ? 'delivery' : 'round';
