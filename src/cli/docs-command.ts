@@ -1,4 +1,3 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DialectName } from '../core/dialects/dialect-names';
 import { INDEX_PAGE, PAGE_FOLDERS, PROBLEMS_PAGE } from '../core/documentation/addresses';
@@ -8,6 +7,7 @@ import { withPlaceholders } from '../core/project/deployed';
 import { openProject } from '../core/project/project';
 import { projectProblems } from '../core/project/project-problems';
 import { counted } from '../core/wording';
+import { outputFiles, removalsOf } from './earlier-output';
 import { printProblems } from './print-problems';
 import { readProjectFolder } from './read-folder';
 import { writeOutput } from './write-output';
@@ -19,18 +19,13 @@ interface Options {
 }
 
 /** The pages of an earlier run that describe what is gone. Files of the user's own stay. */
-function stalePages(out: string, files: Site): string[] {
-  const pages = PAGE_FOLDERS.filter((folder) => existsSync(join(out, folder))).flatMap((folder) =>
-    readdirSync(join(out, folder), { withFileTypes: true })
-      .filter((entry) => entry.isFile() && entry.name.endsWith('.html'))
-      .map(({ name }) => `${folder}/${name}`),
-  );
-  return [...pages, PROBLEMS_PAGE].filter(
-    (path) =>
-      !files.has(path) &&
-      existsSync(join(out, path)) &&
-      readFileSync(join(out, path), 'utf8').startsWith(PAGE_START),
-  );
+function stalePages(out: string, files: Site): [string, null][] {
+  const pages = [
+    ...PAGE_FOLDERS.flatMap((folder) => outputFiles(out, folder, '.html')),
+    ...outputFiles(out, '', '.html').filter((path) => path === PROBLEMS_PAGE),
+  ];
+  const gone = pages.filter((path) => !files.has(path));
+  return removalsOf(out, gone, (text) => text.startsWith(PAGE_START));
 }
 
 export async function docs(root: string, { out, set, ...options }: Options): Promise<void> {
@@ -42,9 +37,6 @@ export async function docs(root: string, { out, set, ...options }: Options): Pro
     projectProblems(project, dialect).filter(({ severity }) => severity !== 'advice'),
   );
   const files = siteOf(buildCatalogue(project, dialect));
-  await writeOutput(out, [
-    ...stalePages(out, files).map((path) => [path, null] as const),
-    ...files,
-  ]);
+  await writeOutput(out, [...stalePages(out, files), ...files]);
   console.log(`Wrote ${counted(files.size, 'file')}. Open ${join(out, INDEX_PAGE)}.`);
 }

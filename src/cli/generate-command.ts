@@ -12,6 +12,7 @@ import { loadOrder } from '../core/schedule/load-order';
 import { ORDER_PATH, scriptsInOrder, withLoadOrder } from '../core/schedule/schedule-files';
 import { replayPath } from '../core/staging/replay-scripts';
 import { counted } from '../core/wording';
+import { outputFiles, removalsOf } from './earlier-output';
 import { printProblems } from './print-problems';
 import { readProjectFolder } from './read-folder';
 import { writeOutput } from './write-output';
@@ -21,6 +22,8 @@ interface Options {
   readonly out: string;
   readonly set?: Record<string, string>;
 }
+
+const OUR_HEADING = /^--.*written by Vaultwright\./i;
 
 /** What an earlier run wrote, by its own list. Files of the user's own stay, even copies of ours. */
 function earlierScripts(out: string): string[] {
@@ -39,18 +42,18 @@ export async function generate(root: string, { dialect, out, set }: Options): Pr
   if (project.manifest.problems.some(isError)) return;
 
   const scripts = projectScripts(project, dialect);
-  // The old script of a pipeline that is now blocked must not be run against the new tables.
-  const stale = [...project.documents.values()].flatMap(({ outline }) =>
-    outline ? [loadPath(outline), replayPath(outline)].map((path) => [path, null] as const) : [],
-  );
-  const staleRefreshes = [...derivedTables(project).tables.values()].map(
-    (table) => [refreshPath(table), null] as const,
-  );
   const files = withLoadOrder(loadOrder(project, dialect), scripts);
-  const earlier = earlierScripts(out).map((path) => [path, null] as const);
-  await writeOutput(
-    out,
-    new Map<string, string | null>([...earlier, ...stale, ...staleRefreshes, ...files]),
-  );
+  // The old script of a pipeline that is now blocked must not be run against the new tables.
+  const stale = new Set([
+    ...earlierScripts(out),
+    ...[...project.documents.values()].flatMap(({ outline }) =>
+      outline ? [loadPath(outline), replayPath(outline)] : [],
+    ),
+    ...[...derivedTables(project).tables.values()].map(refreshPath),
+  ]);
+  const gone = ['', 'load', 'refresh', 'replay']
+    .flatMap((each) => outputFiles(out, each, '.sql'))
+    .filter((path) => stale.has(path) && !files.has(path));
+  await writeOutput(out, [...removalsOf(out, gone, (text) => OUR_HEADING.test(text)), ...files]);
   console.log(`Wrote ${counted(scripts.size, 'script')} and the load order to ${out}.`);
 }

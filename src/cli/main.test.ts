@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { symlinkSync } from 'node:fs';
+import { copyFileSync, rmSync, symlinkSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -106,7 +106,7 @@ describe('compile', () => {
       'p/b.dvpd.json': '{',
       'p/c.dvpd.json': Buffer.from(source('größe'), 'latin1'),
       'p/sub/d.dvpd.json': source('same', { field_type: 'INT' }),
-      'out/b.dvpi.json': 'from when b was valid',
+      'out/b.dvpi.json': '{ "dvdp_compiler": "Vaultwright", "dvpd_filename": "b.dvpd.json" }',
       'out/notes.txt': 'mine',
     });
     const { status, stderr } = run('compile', 'p', '--out', 'out');
@@ -118,6 +118,20 @@ describe('compile', () => {
     expect(Object.keys(output(cwd))).toEqual(['a.dvpi.json', 'd.dvpi.json', 'notes.txt']);
     run('compile', join(cwd, 'p'), '--out', 'again');
     expect({ ...output(cwd, 'again'), 'notes.txt': 'mine' }).toEqual(output(cwd));
+  });
+
+  test('removes the output of a document that has left the folder, and nothing else', () => {
+    const { cwd, run } = workspace({
+      'p/a.dvpd.json': source('a'),
+      'p/b.dvpd.json': source('b'),
+      'out/theirs.dvpi.json': '{ "dvdp_compiler": "other", "dvpd_filename": "theirs.dvpd.json" }',
+    });
+    const after = (path) => run('compile', path, '--out', 'out') && Object.keys(output(cwd));
+    after('p');
+    copyFileSync(join(cwd, 'out/b.dvpi.json'), join(cwd, 'out/copy.dvpi.json'));
+    rmSync(join(cwd, 'p/b.dvpd.json'));
+    expect(after('p/a.dvpd.json')).toContain('b.dvpi.json');
+    expect(after('p')).toEqual(['a.dvpi.json', 'copy.dvpi.json', 'theirs.dvpi.json']);
   });
 
   test.each([
@@ -231,7 +245,8 @@ describe('generate', () => {
         [field('no', 'other_hub', {}, { field_type: 'Varchar(20))' })],
         { pipeline_name: 'b' },
       ),
-      'out/load/b.sql': 'stale',
+      'out/load/b.sql': '-- Loads b. Written by Vaultwright.',
+      'out/replay/a.sql': 'mine',
     });
     const { status, stderr } = generate(space);
     expect([status, stderr]).toEqual([1, expect.stringMatching(/^p\/b.dvpd.json:\d+:\d+: /)]);
@@ -239,6 +254,7 @@ describe('generate', () => {
       'ddl.sql',
       'load-order.json',
       'load/a.sql',
+      'replay/a.sql',
       'run-all.sql',
     ]);
   });

@@ -55,7 +55,7 @@ export function replayScripts(
   const persistent = pipelines.filter(isPersistent);
   if (persistent.length === 0) return [];
   const heading =
-    'The kept deliveries that this vault lacks, in the order in which to replay them.';
+    'The kept deliveries that this vault lacks, in the order in which to replay them. Written by Vaultwright.';
   const listing = printScript(
     heading,
     [{ kind: 'command', code: [waitingDeliveries(persistent, dialect)] }],
