@@ -142,6 +142,7 @@ export interface Profile {
   readonly separator: string;
   readonly compareCriteria: (typeof COMPARE_CRITERIA)[number];
   readonly settings: z.output<typeof profileSchema>;
+  readonly raw: JsonObject;
 }
 
 export type Profiles = ReadonlyMap<string, Profile>;
@@ -174,7 +175,7 @@ function readProfile(
     settings.insert_criteria_default ??
     builtIn.compare_criteria_default;
   const name = settings.model_profile_name;
-  return { name, file, keyHash, diffHash, separator, compareCriteria, settings };
+  return { name, file, keyHash, diffHash, separator, compareCriteria, settings, raw: json };
 }
 
 export const BUILT_IN_PROFILE = readProfile(builtIn, undefined, new Report('')) as Profile;

@@ -1,6 +1,6 @@
 import { memoize } from '../collections';
 import { HASH_FUNCTIONS, type HashFunction } from '../dialects/dialect';
-import type { HashFormat, Profile } from '../dvpd/profile';
+import { type HashFormat, type Profile, profileSchema } from '../dvpd/profile';
 import { InputError, type Problem, Report } from '../problem';
 import { type DataType, formatDataType, parseDataType } from '../sql/data-type';
 import {
@@ -11,6 +11,7 @@ import {
 import { alwaysFits, spells, TEXT, TIMESTAMP } from '../sql/type-fit';
 import { listed, quoted } from '../wording';
 import { UNHASHED_KEYS, type UnhashedKeys } from './key-modes';
+import { misspeltSetting } from './misspelt-setting';
 
 const ENCODINGS = ['hex', 'base64', 'binary'] as const;
 const DIGEST_BYTES: Record<HashFunction, number> = { md5: 16, 'sha-1': 20, 'sha-256': 32 };
@@ -75,6 +76,10 @@ export const conventionsOf: (profile: Profile) => Conventions = memoize((profile
   const report = new Report(profile.file ?? '');
   const refuse = (key: keyof typeof settings, cause: string): void =>
     report.error('unusable-profile', [key], `${quoted(key)} ${cause}`);
+  for (const key of Object.keys(profile.raw)) {
+    const cause = misspeltSetting(key, profileSchema, profile.raw);
+    if (cause) report.error('unsupported-keyword', { keyOf: [key] }, `${quoted(key)} ${cause}`);
+  }
 
   const timestampFormat = parseTimestampFormat(settings.hash_timestamp_format_sqlstyle);
   if (!timestampFormat) {

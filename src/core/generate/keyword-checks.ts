@@ -14,14 +14,19 @@ import {
   targetSchema,
 } from '../dvpd/document-schema';
 import { profileSchema } from '../dvpd/profile';
-import { isJsonObject, type JsonPath, valueAt } from '../json/json-value';
+import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../json/json-value';
 import type { Report } from '../problem';
 import { nearName, quoted, suggestion } from '../wording';
+import { misspeltSetting } from './misspelt-setting';
 
 const HOMES: readonly (readonly [z.ZodObject, string])[] = [
   [rootSchema, 'at the top of the document'],
   [deletionRuleSchema, 'in an entry of "deletion_detection_rules"'],
   [profileSchema, 'in the model profile'],
+  [fieldSchema, 'on a field'],
+  [tableSchema, 'on a table'],
+  [extractionSchema, 'in "data_extraction"'],
+  [linkParentSchema, 'on an entry of "link_parent_tables"'],
 ];
 
 const LOAD_SETTINGS = new Map(
@@ -64,7 +69,7 @@ export function checkKeywords(pipeline: Pipeline, report: Report): void {
         const cause =
           Object.hasOwn(schema.shape, key) || entry[key] === null
             ? undefined
-            : objection(key, schema);
+            : objection(key, schema, entry);
         if (cause)
           report.error('unsupported-keyword', { keyOf: [...path, key] }, `${quoted(key)} ${cause}`);
       }
@@ -72,7 +77,7 @@ export function checkKeywords(pipeline: Pipeline, report: Report): void {
   }
 }
 
-function objection(key: string, schema: z.ZodObject): string | undefined {
+function objection(key: string, schema: z.ZodObject, entry: JsonObject): string | undefined {
   if (key === 'deletion_detection' || nearName(key, ['deletion_detection_rules'])) {
     return 'would change the load, and is not read here. Put a list "deletion_detection_rules" at the top of the document.';
   }
@@ -85,9 +90,11 @@ function objection(key: string, schema: z.ZodObject): string | undefined {
       ? 'is no setting that a load knows. Correct or remove it.'
       : undefined;
   }
+  // These two are open to the keys of other tools.
+  if (schema === extractionSchema || schema === stageSchema) return undefined;
   // A rule that loses its partition to a typing error would delete every other key.
   const isRuleKey = schema === deletionRuleSchema && !/^x|comment|description|name$/.test(key);
   return isRuleKey
     ? `is no key of a deletion rule. ${suggestion(key, Object.keys(schema.shape), 'Remove it.')}`
-    : undefined;
+    : misspeltSetting(key, schema, entry);
 }

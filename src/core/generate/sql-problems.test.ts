@@ -41,6 +41,18 @@ it.each([
     withTarget('TEXT', { xvw_sequence_field: true }),
   ],
   ['unsupported-keyword xvw_sequence_feild', withRoot({ xvw_sequence_feild: 'colour' })],
+  [
+    'unsupported-keyword data_vault_model.0.tables.1.is_multiactiv',
+    itemPipeline(undefined, { is_multiactiv: true }),
+  ],
+  [
+    'unsupported-keyword fields.1.xvw_personel',
+    withTarget({ field_type: 'TEXT', xvw_personel: true }),
+  ],
+  [
+    'unsupported-keyword fields.1.targets.0.xvw_personal',
+    withTarget('TEXT', { xvw_personal: true }),
+  ],
   ['bad-constant fields.1.field_value', withTarget({ field_type: 'INTEGER', field_value: '1.5' })],
   ['unknown-field xvw_sequence_field', withRoot({ xvw_sequence_field: 'seq' })],
   ['bad-sequence fields.1.field_type', itemPipeline({ v: 'BOOLEAN' }, { xvw_sequence_field: 'v' })],
@@ -87,6 +99,11 @@ it.each([
   expect(
     errorsOf([itemPipeline(), withRoot({ pipeline_name: 'other' })], { [key]: value }),
   ).toEqual([`unusable-profile ${key}`]);
+});
+
+it('gives no SQL for a misspelt profile key, and passes over a misspelt comment', () => {
+  const document = itemPipeline(undefined, { table_coment: 'Colours' });
+  expect(errorsOf(document, { xvw_key_cas: 'upper' })).toEqual(['unsupported-keyword xvw_key_cas']);
 });
 
 it("judges by the dialect's own limits", () => {
