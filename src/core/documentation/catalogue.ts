@@ -1,3 +1,4 @@
+import { memoize } from '../collections';
 import type { DialectName } from '../dialects/dialect-names';
 import type { Stereotype } from '../dvpd/document-schema';
 import type { Problem } from '../problem';
@@ -117,6 +118,9 @@ export function addInput(reader: Entry | undefined, input: Entry | undefined): v
   input.outputs.add(reader);
 }
 
+/** A column may have thousands of flows, and two columns one for each of thousands of relations. */
+const relationsFrom = memoize((_: EntryColumn) => new Map<EntryColumn, Set<Flow['relation']>>());
+
 /** A column that an error has kept out of the catalogue has no flow. */
 export function addFlow(
   from: EntryColumn | undefined,
@@ -125,10 +129,9 @@ export function addFlow(
   relation?: string,
 ): void {
   if (!from || !to) return;
-  // A hub's key may have thousands of flows, so the shorter list is searched.
-  const known = from.to.length < to.from.length ? from.to : to.from;
-  if (known.some((each) => each.from === from && each.to === to && each.relation === relation))
-    return;
+  const relations = relationsFrom(from).get(to) ?? new Set();
+  if (relations.has(relation)) return;
+  relationsFrom(from).set(to, relations.add(relation));
   const flow = { from, to, way, relation };
   from.to.push(flow);
   to.from.push(flow);
