@@ -24,9 +24,12 @@ let following = new AbortController();
 
 /** Samples may be personal, so only those that the folder has already are kept in step with it. */
 function filesForFolder(inFolder: ProjectFiles): ProjectFiles {
+  const { files } = currentProject();
+  // The samples of a renamed source move, and must not just leave the folder.
+  const moved = new Set([...inFolder].flatMap(([path, text]) => (files.has(path) ? [] : text)));
   return new Map(
-    [...currentProject().files].filter(
-      ([path]) => fileKind(path) !== 'sample' || inFolder.has(path),
+    [...files].filter(
+      ([path, text]) => fileKind(path) !== 'sample' || inFolder.has(path) || moved.has(text),
     ),
   );
 }

@@ -3,7 +3,7 @@ import { type JsonEdit, removals } from '../json/edit-json';
 import { printJsonFile } from '../json/print-json';
 import { InputError } from '../problem';
 import type { Point } from '../project/diagram';
-import { diagramPath } from '../project/paths';
+import { diagramPath, foldedPath } from '../project/paths';
 import { type Project, withChanges } from '../project/project';
 import { quoted } from '../wording';
 import { type Edit, editFiles, type FileEdit, inFile, requireName, setValue } from './edit';
@@ -51,9 +51,13 @@ export function followInDiagrams(
   });
 }
 
-function freeViewPath(project: Project, name: string): string {
+function freeViewPath(project: Project, name: string, own?: string): string {
   const path = diagramPath(requireName(name, 'A view'));
-  if ([...project.diagrams.keys()].some((file) => file.toLowerCase() === path.toLowerCase())) {
+  if (
+    [...project.diagrams.keys()].some(
+      (file) => file !== own && foldedPath(file) === foldedPath(path),
+    )
+  ) {
     throw new InputError(`There is already a view named ${quoted(name)}.`);
   }
   return path;
@@ -75,11 +79,13 @@ function followView(project: Project, view: string, name: string): FileEdit[] {
 }
 
 export function renameView(file: string, name: string): Edit {
-  return (project) =>
-    withChanges(editFiles(project, followView(project, file, name.trim())), [
+  return (project) => {
+    const changes = new Map<string, string | null>([
       [file, null],
-      [freeViewPath(project, name), project.files.get(file) ?? '{}\n'],
+      [freeViewPath(project, name, file), project.files.get(file) ?? '{}\n'],
     ]);
+    return withChanges(editFiles(project, followView(project, file, name.trim())), changes);
+  };
 }
 
 export function deleteView(file: string): Edit {
