@@ -24,13 +24,13 @@ test('a dimension, a bridge and a fact are made on the canvas, run, and follow a
   await add('book_hub', 'Bridge');
   await page.getByRole('button', { name: 'Go on with order_line_lnk' }).click();
   await expect(page.getByText('Click the next hub or link from order_hub')).toBeVisible();
-  await app.pick('j', 'store');
+  await app.pick('j', 'customer');
   await page.keyboard.press('Escape');
-  await expect(app.inspector.getByRole('button', { name: 'store_hub' })).toBeVisible();
+  await expect(app.inspector.getByRole('button', { name: 'customer_hub' })).toBeVisible();
   expect(await app.code('Load SQL')).toContain('INSERT INTO mart.book_bridge');
 
   await app.inspector.getByRole('button', { name: 'Fact' }).click();
-  await app.name('store_sales');
+  await app.name('book_sales');
   await expect(app.inspector.getByRole('checkbox', { name: 'book_dim' })).toBeChecked();
 
   await app.command('order_line_sat');
@@ -38,8 +38,8 @@ test('a dimension, a bridge and a fact are made on the canvas, run, and follow a
   await app.name('line');
   await app.expectNoErrors();
   await app.command('Load all');
-  await app.command('store_sales_fact');
-  await expect(app.table('store_sales_fact').locator('[data-rows]')).toBeVisible({
+  await app.command('book_sales_fact');
+  await expect(app.table('book_sales_fact').locator('[data-rows]')).toBeVisible({
     timeout: 60_000,
   });
   await page
@@ -50,8 +50,8 @@ test('a dimension, a bridge and a fact are made on the canvas, run, and follow a
 
   await app.command('book_bridge');
   await page.keyboard.press('Delete');
-  await expect(app.dialog).toContainText('Also deletes store_sales_fact');
+  await expect(app.dialog).toContainText('Also deletes book_sales_fact');
   await app.submit('Delete');
   await app.expectNoErrors();
-  await expect(app.table('store_sales_fact')).toHaveCount(0);
+  await expect(app.table('book_sales_fact')).toHaveCount(0);
 });

@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, rmSync, truncateSync, watch } from 'node:fs';
 import { join } from 'node:path';
-import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
 import { foldedPath, pathGiver } from '../core/project/paths';
 import { builtCli, writeFiles } from '../testing/built-cli';
@@ -10,6 +9,7 @@ import { dvpd, field, hub } from '../testing/dvpd-parts';
 import { ODD_NAMES } from '../testing/odd-names';
 import { readFolder } from '../testing/shared-data';
 
+import { SOUND_PARQUET, STALLING_PARQUET } from '../testing/stalling-parquet';
 import { stallingFiles } from './parquet-trial';
 
 const { main, workspace } = builtCli();
@@ -88,16 +88,7 @@ test.skipIf(process.platform === 'win32')('Ctrl+C leaves the old output whole', 
 });
 
 test('a Parquet file that stalls the library is given up, and the next is read', async () => {
-  const data = Array.from({ length: 64 }, (_, at) => (at < 32 ? null : at));
-  const columnData = Array.from({ length: 40 }, (_, at) => ({
-    name: `c${at}`,
-    data,
-    type: 'INT32',
-  }));
-  const sound = Buffer.from(parquetWriteBuffer({ columnData, codec: 'UNCOMPRESSED' }));
-  // In each column, a run of 32 NULLs becomes one of two thousand million.
-  const stalling = sound.toString('hex').replaceAll('400040012000', 'feffffff0f00');
-  const { cwd, run } = workspace({ 'a.parquet': Buffer.from(stalling, 'hex'), 'b.parquet': sound });
+  const { cwd, run } = workspace({ 'a.parquet': STALLING_PARQUET, 'b.parquet': SOUND_PARQUET });
   const [a, b] = ['a.parquet', 'b.parquet'].map((file) => join(cwd, file));
   const patience = [0.5, 60];
   expect([...(await stallingFiles([a, b], main, () => patience.shift()))]).toEqual([a]);

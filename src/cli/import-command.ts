@@ -5,6 +5,7 @@ import type { Outline } from '../core/compiler/outline';
 import { importSources, outlinesByName } from '../core/edits/import-sources';
 import { columnChanges, usualDeparture } from '../core/edits/reimport';
 import { newProject } from '../core/edits/settings';
+import { decodingGivenUp } from '../core/limits';
 import { InputError } from '../core/problem';
 import { SKIPPED_NAME } from '../core/project/decode';
 import { byDeliveryName, fileKind } from '../core/project/paths';
@@ -44,10 +45,7 @@ export async function importFiles(paths: readonly string[], options: ImportOptio
   const stored = storedProject(options.out);
   const before = stored ?? newProject(basename(resolve(options.out)));
   const stalling = await stallingFiles(files.map(({ path }) => path).filter(isParquet));
-  for (const path of stalling)
-    fail(
-      `${path}: Reading this file passed the limit of time or memory. It is damaged, or too large.`,
-    );
+  for (const path of stalling) fail(decodingGivenUp(path));
   const readable = files.filter(({ path }) => !stalling.has(path));
   const plan = await readFiles(readable, {
     known: knownSources(before),

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { decodingSeconds } from '../core/limits';
 
 // The Parquet library trusts what a page says, so a damaged one can keep it busy without end or
-// take all memory. In the app that stops a worker. Here each file is first tried in another process.
+// take all memory. The app stops its worker. Here each file is first tried in another process.
 
 /** The command that the other process runs. It answers a path with a number of cells, then `true`. */
 export function serveTrials(): void {

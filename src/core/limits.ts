@@ -17,9 +17,13 @@ export const MOST_LOADED_VALUES = 500_000;
 export const MOST_CELLS = 25_000_000;
 export const DEEPEST_NESTING = 100;
 
-/** For reading a Parquet file on the command line. */
+/** For reading a Parquet file. The library trusts what a page says, so a damaged one can stall it. */
 export function decodingSeconds(cells: number): number {
   return 10 + cells / 20_000;
+}
+
+export function decodingGivenUp(file: string): string {
+  return `${file}: Reading this file passed the limit of time or memory. It is damaged, or too large.`;
 }
 
 export function tooManyColumns(table: string): string {

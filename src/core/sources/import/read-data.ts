@@ -30,6 +30,7 @@ export async function readPieces(
   content: Content,
   { source, label, folder }: PathMeaning,
   remarks: Remark[],
+  onDecoding: (cells: number) => void,
 ): Promise<Piece[]> {
   const stem = stemOf(path);
   const ownName = folder && snakeCase(stem) === snakeCase(source) ? `${folder}_${stem}` : stem;
@@ -60,7 +61,7 @@ export async function readPieces(
     case 'parquet': {
       const types = new Map<string, string>();
       const { readParquet } = await import('../records/read-parquet');
-      const records = await readParquet(path, content.bytes, types);
+      const records = await readParquet(path, content.bytes, types, onDecoding);
       return [{ ...base, records, types, columns: keysOf(records) }];
     }
     case 'json': {

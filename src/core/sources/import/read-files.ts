@@ -26,6 +26,8 @@ export interface Progress {
   readonly done: number;
   readonly total: number;
   readonly subject: string;
+  /** Given as the decoding of a Parquet file starts, which the caller may have to stop. */
+  readonly cells?: number;
 }
 
 /** What the files would add to a project. A file that cannot be read becomes a remark. */
@@ -66,10 +68,12 @@ export async function readFiles(
   );
   const pieces: Piece[] = [];
   for (const [at, { path, content }] of data.entries()) {
-    onProgress({ done: 1 + at, total, subject: path });
+    const progress = { done: 1 + at, total, subject: path };
+    const onDecoding = (cells: number): void => onProgress({ ...progress, cells });
+    onProgress(progress);
     const meaning = meanings[at];
     await attempt(remarks, async () => {
-      if (meaning) pieces.push(...(await readPieces(path, content, meaning, remarks)));
+      if (meaning) pieces.push(...(await readPieces(path, content, meaning, remarks, onDecoding)));
     });
   }
 
