@@ -1,8 +1,11 @@
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import type { Outline } from '../../core/compiler/outline';
 import { hasChanges } from '../../core/edits/reimport';
 import { isUnanswered, type SourceImport } from '../../core/sources/import/corrections';
 import { TextInput } from '../../ui/form';
+
+const ROW_HEIGHT = 28;
 
 interface PickerProps {
   readonly sources: readonly SourceImport[];
@@ -47,7 +50,21 @@ export function SourcePicker({
   const listed = sources.filter(({ name, schema = '', table }) =>
     `${name} ${schema}.${table}`.toLowerCase().includes(filter.trim().toLowerCase()),
   );
-  const stop = listed.find(({ id }) => id === shownId) ?? listed[0];
+  const scroller = useRef<HTMLDivElement>(null);
+  const list = useVirtualizer({
+    count: listed.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 12,
+  });
+  // biome-ignore lint/correctness/useExhaustiveDependencies: only another source should scroll
+  useEffect(() => {
+    const at = listed.findIndex(({ id }) => id === shownId);
+    if (at >= 0) list.scrollToIndex(at);
+  }, [shownId]);
+  const items = list.getVirtualItems();
+  const mounted = items.flatMap(({ index }) => listed[index] ?? []);
+  const stop = mounted.find(({ id }) => id === shownId) ?? mounted[0];
   const include = (some: readonly SourceImport[], isIncluded: boolean): void => {
     const ids = new Set(some.map(({ id }) => id));
     setLeftOut(
@@ -80,25 +97,30 @@ export function SourcePicker({
           onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
         />
       </div>
-      <ul aria-label="Tables and sheets">
-        {listed.map((source) => (
-          <li key={source.id} aria-current={source.id === shownId || undefined}>
-            <input
-              type="checkbox"
-              aria-label={`Import ${source.name}`}
-              tabIndex={source === stop ? 0 : -1}
-              checked={!leftOut.has(source.id)}
-              onChange={({ target }) => include([source], target.checked)}
-              onFocus={() => show(source.id)}
-              onKeyDown={onKeyDown}
-            />
-            <button type="button" tabIndex={-1} onClick={() => show(source.id)}>
-              <span className="truncated spacer">{source.wantedName ?? source.name}</span>
-              <Status source={source} outlines={outlines} />
-            </button>
-          </li>
-        ))}
-      </ul>
+      <div ref={scroller} className="import-list">
+        <ul
+          aria-label="Tables and sheets"
+          style={{ height: list.getTotalSize(), paddingTop: items[0]?.start }}
+        >
+          {mounted.map((source) => (
+            <li key={source.id} aria-current={source.id === shownId || undefined}>
+              <input
+                type="checkbox"
+                aria-label={`Import ${source.name}`}
+                tabIndex={source === stop ? 0 : -1}
+                checked={!leftOut.has(source.id)}
+                onChange={({ target }) => include([source], target.checked)}
+                onFocus={() => show(source.id)}
+                onKeyDown={onKeyDown}
+              />
+              <button type="button" tabIndex={-1} onClick={() => show(source.id)}>
+                <span className="truncated spacer">{source.wantedName ?? source.name}</span>
+                <Status source={source} outlines={outlines} />
+              </button>
+            </li>
+          ))}
+        </ul>
+      </div>
     </div>
   );
 }
