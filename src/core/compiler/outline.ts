@@ -169,6 +169,12 @@ export function parentsOf(table: Table): (Hub | Link)[] {
   return table.stereotype === 'sat' ? [table.parent] : [];
 }
 
+/** The hub or link whose keys the table's rows have. A reference table has none, and gives itself. */
+export function keyOwnerOf<T extends Table>(table: T): Exclude<T, Satellite> | Hub | Link;
+export function keyOwnerOf(table: Table): Table {
+  return table.stereotype === 'sat' ? table.parent : table;
+}
+
 export function mappingsOf(table: Table): Mapping[] {
   const mappings: Mapping[] = [];
   for (const column of table.dataColumns) for (const each of column.mappings) mappings.push(each);

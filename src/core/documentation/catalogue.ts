@@ -4,6 +4,7 @@ import type { Stereotype } from '../dvpd/document-schema';
 import type { Problem } from '../problem';
 import type { Diagram } from '../project/diagram';
 import type { Document, Project } from '../project/project';
+import { canonicalType } from '../sql/data-type';
 
 // What the site, the mapping and the metadata mart all describe: sources and tables with their
 // columns, and the flows between columns.
@@ -101,7 +102,8 @@ export function addColumn(
   key: string,
   column: Omit<EntryColumn, 'entry' | 'from' | 'to'>,
 ): EntryColumn {
-  const added = { ...column, entry, from: [], to: [] };
+  const type = canonicalType(column.type).toLowerCase();
+  const added = { ...column, type, entry, from: [], to: [] };
   entry.columns.set(key, added);
   return added;
 }

@@ -6,7 +6,6 @@ import {
 } from '../derived/derived-table';
 import { filled } from '../project/deployed';
 import type { Manifest } from '../project/manifest';
-import { canonicalType } from '../sql/data-type';
 import { pagePath } from './addresses';
 import {
   addColumn,
@@ -17,14 +16,9 @@ import {
   newEntry,
   presentFacts,
 } from './catalogue';
+import { ROLES as VAULT_ROLES } from './vault-entries';
 
-const ROLES: Record<DerivedColumn['class'], string> = {
-  key: 'Key',
-  parent_key: 'Parent key',
-  business_key: 'Business key',
-  content: 'Content',
-  technical: 'Technical',
-};
+const ROLES: Record<DerivedColumn['class'], string> = { ...VAULT_ROLES, technical: 'Technical' };
 
 /** The tables that it reads must be in `tables` already. */
 export function derivedEntry(
@@ -53,7 +47,7 @@ export function derivedEntry(
     );
     const own = addColumn(entry, column.name.toUpperCase(), {
       name: column.name,
-      type: canonicalType(column.type).toLowerCase(),
+      type: column.type,
       role: ROLES[column.class],
       description: column.comment,
       isPersonal: origins.some((origin) => origin?.isPersonal),

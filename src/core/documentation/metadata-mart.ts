@@ -4,7 +4,7 @@ import { DIALECTS } from '../dialects/dialects';
 import type { DataType } from '../sql/data-type';
 import { list, name, number, onlyIf, type Sql, sql, text, typeName } from '../sql/fragment';
 import { printScript, printStatement } from '../sql/printer';
-import type { Statement } from '../sql/statement';
+import { command, type Statement } from '../sql/statement';
 import { BIGINT, TEXT } from '../sql/type-fit';
 import { type Catalogue, type Entry, entriesOf } from './catalogue';
 
@@ -19,8 +19,6 @@ interface MartTable {
   /** Printed one by one, as the trees of all rows would take far more memory than their text. */
   readonly fill: readonly string[];
 }
-
-const command = (code: readonly Sql[]): Statement => ({ kind: 'command', code });
 
 function literalOf(value: Value, dialect: Dialect): Sql {
   if (value === undefined) return sql`NULL`;

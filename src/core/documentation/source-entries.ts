@@ -1,5 +1,6 @@
 import {
   type Field,
+  keyOwnerOf,
   MAIN_RELATION,
   mappingsOf,
   type Outline,
@@ -14,9 +15,9 @@ import type { Vault } from '../model/vault';
 import { filled } from '../project/deployed';
 import { documentStem } from '../project/paths';
 import type { Document, Project } from '../project/project';
-import { canonicalType } from '../sql/data-type';
 import { hardRules, isDelivered } from '../staging/hard-rules';
 import { isPersistent, persistentTable } from '../staging/persistent-stage';
+import { queryOrigins } from '../staging/query-origins';
 import { sourceQueryOf, viewedTable } from '../staging/source-query';
 import { pagePath } from './addresses';
 import {
@@ -30,7 +31,6 @@ import {
   presentFacts,
   type Source,
 } from './catalogue';
-import { queryOrigins } from './query-origins';
 import { ROLES } from './vault-entries';
 
 export function sourceName({ outline, file }: Document): string {
@@ -55,18 +55,17 @@ function valueKey(field: Field): string {
 function addFields(source: Source, outline: Outline, vault: Vault, dialect: DialectName): void {
   const personal = new Set(personalFields(vault, outline));
   const rules = hardRules(outline);
-  const spelled = (type: string): string => canonicalType(type).toLowerCase();
   for (const field of outline.fields) {
     const { name, type, constant, comment: description } = field;
     const rule = rules.get(field);
     const own = { role: roleOf(field), description, isPersonal: personal.has(field) };
     if (!rule || isDelivered(field))
-      addColumn(source, name, { ...own, name, type: spelled(type), rule: constant });
+      addColumn(source, name, { ...own, name, type, rule: constant });
     if (!rule) continue;
     addColumn(source, valueKey(field), {
       ...own,
       name: valueKey(field),
-      type: spelled(rule.resultType),
+      type: rule.resultType,
       rule: textFor(rule.texts, dialect) ?? rule.text,
     });
   }
@@ -173,6 +172,5 @@ export function addMappings(source: Source, tables: Catalogue['tables']): void {
 }
 
 function keyColumnOf(table: Table): string | undefined {
-  if (table.stereotype === 'ref') return undefined;
-  return table.stereotype === 'sat' ? table.parent.keyColumn : table.keyColumn;
+  return table.stereotype === 'ref' ? undefined : keyOwnerOf(table).keyColumn;
 }

@@ -8,7 +8,6 @@ import { personalColumns } from '../model/personal';
 import type { VaultTable } from '../model/vault';
 import { filled } from '../project/deployed';
 import type { Manifest } from '../project/manifest';
-import { canonicalType } from '../sql/data-type';
 import { isCounter } from '../staging/counters';
 import { pagePath } from './addresses';
 import { addColumn, type Entry, newEntry, presentFacts } from './catalogue';
@@ -62,7 +61,7 @@ export function vaultEntry(subject: VaultTable, manifest: Manifest): Entry {
   for (const column of allColumns(table)) {
     addColumn(entry, column.name.toUpperCase(), {
       name: column.name.toLowerCase(),
-      type: canonicalType(column.type).toLowerCase(),
+      type: column.type,
       role: roleOf(table, column),
       description: 'mappings' in column ? column.comment : undefined,
       isPersonal: personalColumns(subject).has(column.name),

@@ -1,4 +1,4 @@
-import type { Satellite } from '../compiler/outline';
+import { keyOwnerOf, type Satellite } from '../compiler/outline';
 import type { Dialect } from '../dialects/dialect';
 import { typeOf } from '../generate/conventions';
 import { tableName } from '../generate/names';
@@ -40,7 +40,7 @@ export function needsRehash({ changes }: ComparedTable): boolean {
 
 function fillGhostRow(writer: ScriptWriter, { after, columns }: ComparedTable): void {
   if (after.stereotype === 'ref') return;
-  const owner = after.stereotype === 'sat' ? after.parent : after;
+  const owner = keyOwnerOf(after);
   const values = columns.added.flatMap((column) =>
     'mappings' in column ? missingContent(after, column) : [],
   );

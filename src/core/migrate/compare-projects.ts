@@ -1,5 +1,5 @@
 import { byCodePoint, groupBy, unique } from '../collections';
-import type { Table } from '../compiler/outline';
+import { keyOwnerOf, type Table } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import type { DerivedTable } from '../derived/derived-table';
 import type { Dialect } from '../dialects/dialect';
@@ -131,10 +131,11 @@ export function compareProjects(versions: Both<Project>, dialectName: DialectNam
     ({ id }) => id,
     renamesBetween(logs, ['table', 'column']),
   );
+  const addedByParent = groupBy(paired.added, (table) => keyOwnerOf(table).id);
   const fates = new Map<string, ReturnType<ParentFate>>();
   const compared = paired.kept.map((tables): ComparedTable => {
     const columns = pairColumns(tables, paired.stepsInside(tables.before));
-    const pair = { ...tables, columns, splits: splitOff({ ...tables, columns }, paired.added) };
+    const pair = { ...tables, columns, splits: splitOff({ ...tables, columns }, addedByParent) };
     const feeds = (feedsByTable.get(pair.after.id) ?? []).flatMap(({ source, earlier, after }) => {
       const before = earlier.get(pair.before.id);
       return before ? { source, before, after } : [];

@@ -1,4 +1,5 @@
 import { allColumns } from '../compiler/columns';
+import { keyOwnerOf } from '../compiler/outline';
 import type { Dialect } from '../dialects/dialect';
 import { typeOf } from '../generate/conventions';
 import { idOf, sourceTable, tableName } from '../generate/names';
@@ -50,7 +51,7 @@ function shapedRows(table: ComparedTable, from: Name, dialect: Dialect): NamedQu
     ...newTechnicalValues(table, dialect),
     ...keptValues(columns, dialect),
   ]);
-  const owner = before.stereotype === 'sat' ? before.parent : before;
+  const owner = keyOwnerOf(before);
   const query = select({
     columns: [...values].map(([column, value]) => aliased(value, column)),
     from: sql`${from} AS original`,

@@ -1,20 +1,9 @@
-import { uniqueBy } from '../collections';
-import type { Table } from '../compiler/outline';
-import type { Pipeline } from '../compiler/pipeline';
 import { DIALECT_LABELS } from '../dialects/dialect-names';
-import {
-  hasLandingTable,
-  idOf,
-  keyTable,
-  LOADS_TABLE,
-  REJECTS_TABLE,
-  sourceTable,
-  tableName,
-} from '../generate/names';
-import { KEY_NUMBER, numberedTables, sequenceKeyType } from '../generate/sequence-keys';
-import { caseOf, list, type Name, name, sql, text } from '../sql/fragment';
+import { idOf, keyTable, sourceTable, tableName } from '../generate/names';
+import { KEY_NUMBER, sequenceKeyType } from '../generate/sequence-keys';
+import type { Name } from '../sql/fragment';
 import { printScript } from '../sql/printer';
-import type { Statement } from '../sql/statement';
+import { command } from '../sql/statement';
 import { DELIVERIES_TABLE, isPersistent, persistentTable } from '../staging/persistent-stage';
 import { carryComments } from './carry-comments';
 import { carryTable } from './carry-table';
@@ -22,16 +11,16 @@ import { breaksHistory, IMPACT_LABELS } from './change';
 import type { Comparison } from './compare-projects';
 import { canCopy, copyDelivery, copyTable } from './copy-rows';
 import { createDerived, dropDerived } from './derived-changes';
-import { progressOf } from './feed-progress';
 import { followDdl, viewIds } from './follow-ddl';
+import { renameInLogs } from './log-renames';
+import { modelTables, vaultTables } from './model-tables';
 import { keptTable, moveTables } from './move-tables';
 import { type Both, both, differs } from './pairing';
-import { renameInRejects } from './rejected-fields';
 import { reshapeTable, widenColumn } from './reshape-table';
 import { type LeftBehind, ScriptWriter } from './script-writer';
 import { keepsLanding, replacesLanding, type SourcePair } from './source-changes';
 import { clearMoved, copySplits } from './splits';
-import { persistentTables, reshapePersistentStage, staysPersistent } from './staging-changes';
+import { reshapePersistentStage, staysPersistent } from './staging-changes';
 
 export interface MigrationOptions {
   /** Lets a table whose rows cannot be carried over begin anew, beside the old one. */
@@ -41,44 +30,6 @@ export interface MigrationOptions {
 export type Migration =
   | { readonly script: string; readonly left: LeftBehind }
   | { readonly refusals: readonly string[]; readonly needsSuccessors: boolean };
-
-function vaultTables(pipelines: readonly Pipeline[]): Table[] {
-  const loaded = pipelines.flatMap(({ tables }) => tables.filter((table) => !table.isStructural));
-  return uniqueBy(loaded, ({ id }) => id);
-}
-
-/** The tables that the model gives rise to, unlike the load log. */
-export function modelTables(pipelines: readonly Pipeline[]): Name[] {
-  return [
-    ...vaultTables(pipelines).map(tableName),
-    ...pipelines.filter(hasLandingTable).map(sourceTable),
-    ...pipelines.flatMap(progressOf).map(({ table }) => table),
-    ...numberedTables(pipelines).map(keyTable),
-    ...persistentTables(pipelines),
-  ];
-}
-
-/** A load checks its date against the last one that the log has under its name. */
-function renameInLog(
-  writer: ScriptWriter,
-  column: string,
-  names: readonly Both<string>[],
-  logs = [LOADS_TABLE, REJECTS_TABLE],
-): void {
-  const renamed = names.filter(({ before, after }) => before !== after);
-  if (renamed.length === 0) return;
-  const newName = caseOf(
-    renamed.map(({ before, after }) => [sql`${name(column)} = ${text(before)}`, text(after)]),
-  );
-  const isRenamed = sql`${name(column)} IN (${list(renamed.map(({ before }) => text(before)))})`;
-  for (const log of logs)
-    writer.set(
-      `carry the new names into ${idOf(log)}.${column}`,
-      log,
-      [[column, newName]],
-      isRenamed,
-    );
-}
 
 function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
   const { tables, numbered, sources, pipelines, derived } = comparison;
@@ -144,39 +95,20 @@ function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
   const placeOf = (old: Name): Name => (isInTheWay(old) ? keptTable(writer, old) : old);
   for (const table of without('before')) writer.leave(table, placeOf(table));
   for (const table of inPlace) {
-    copySplits(writer, comparison, table);
+    copySplits(writer, table);
     carryTable(writer, table);
     clearMoved(writer, comparison, table);
   }
-  for (const table of copied)
-    copySplits(writer, comparison, table, placeOf(tableName(table.before)));
+  for (const table of copied) copySplits(writer, table, placeOf(tableName(table.before)));
   for (const table of copied) copyTable(writer, table, placeOf(tableName(table.before)));
   for (const source of widened) reshapeLanding(source);
   for (const source of persistent) reshapePersistentStage(writer, source);
-  renameInLog(
-    writer,
-    'pipeline',
-    persistent.map((source) => both(source, (each) => each.name)),
-    [DELIVERIES_TABLE],
-  );
   for (const table of inPlace) carryComments(writer, tableName(table.after), table.columns, table);
   for (const { after, columns } of widened) carryComments(writer, sourceTable(after), columns);
   for (const source of replaced) copyDelivery(writer, source, placeOf(sourceTable(source.before)));
   for (const table of numbered)
     widenColumn(writer, both(table, keyTable), KEY_NUMBER, both(table, sequenceKeyType));
-  renameInLog(
-    writer,
-    'pipeline',
-    sources.map((source) => both(source, (each) => each.name)),
-  );
-  for (const source of sources) renameInRejects(writer, source);
-  // No load reads the log's table names, so where it cannot be updated they stay.
-  if (!writer.dialect.limits.isInsertOnly)
-    renameInLog(
-      writer,
-      'table_name',
-      carried.map((table) => both(table, ({ id }) => id)),
-    );
+  renameInLogs(writer, sources, carried);
 }
 
 /** One line for each change, with its class. */
@@ -215,8 +147,7 @@ export function migrationScript(comparison: Comparison, options: MigrationOption
     .map((line) => printScript(line, [], dialect))
     .join('');
   if (steps.length === 0) return { script: heading, left };
-  const frame = (code: typeof dialect.session.begin): Statement[] =>
-    isAtomic ? [{ kind: 'command', code }] : [];
-  const body = [...frame(dialect.session.begin), ...steps, ...frame(dialect.session.commit)];
+  const { begin, commit } = dialect.session;
+  const body = isAtomic ? [command(begin), ...steps, command(commit)] : steps;
   return { script: `${heading}\n${printScript('', body, dialect)}`, left };
 }

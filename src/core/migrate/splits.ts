@@ -26,7 +26,7 @@ const shape = (column: Column): string =>
 /** The new satellites that are made of nothing but the pair's former columns, as those were. */
 export function splitOff(
   { before, after, columns }: Omit<TablePair, 'splits'>,
-  added: readonly Table[],
+  addedByParent: ReadonlyMap<string, readonly Table[]>,
 ): Satellite[] {
   if (before.stereotype !== 'sat' || after.stereotype !== 'sat' || columns.removed.length === 0)
     return [];
@@ -34,10 +34,9 @@ export function splitOff(
   const leaving = columns.removed.filter((column) => !remaining.has(column.name));
   const staying = columns.kept.filter((pair) => shape(pair.before) === shape(pair.after));
   const offered = new Set([...leaving, ...staying.map((pair) => pair.before)].map(shape));
-  return added.filter(
+  return (addedByParent.get(after.parent.id) ?? []).filter(
     (table): table is Satellite =>
       table.stereotype === 'sat' &&
-      table.parent.id === after.parent.id &&
       (['isMultiActive', 'isEnddated', 'hasDeletionFlag'] as const).every(
         (key) => table[key] === before[key],
       ) &&
@@ -53,12 +52,7 @@ export function splitOff(
  * Fills the satellites that are split off, before `origin` is hashed again. `from` is where its
  * rows are: in the altered table, or else in the old one.
  */
-export function copySplits(
-  writer: ScriptWriter,
-  { pipelines }: Comparison,
-  origin: ComparedTable,
-  from?: Name,
-): void {
+export function copySplits(writer: ScriptWriter, origin: ComparedTable, from?: Name): void {
   const { dialect } = writer;
   const { before, columns, feeds } = origin;
   if (before.stereotype !== 'sat') return;
@@ -89,9 +83,9 @@ export function copySplits(
       columns: [sql`xvw_key`, sql`xvw_old_hash`, sql`xvw_new_hash`],
       from: sql`${nested(withOld(rows))} AS hashed`,
     });
-    for (const progress of pipelines.after.flatMap(progressOf)) {
-      const feed = feeds.find(({ after }) => after.pipeline === progress.pipeline)?.after;
-      if (!feed || progress.satellite.id !== table.id || progress.field !== feed.field) continue;
+    for (const { after: feed } of feeds) {
+      const progress = progressOf(feed.pipeline).find(({ satellite }) => satellite.id === table.id);
+      if (progress?.field !== feed.field) continue;
       const notes = new Map(
         columnsFrom('seen', writer.definition('after', progress.table).columns),
       );

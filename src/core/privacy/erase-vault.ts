@@ -1,6 +1,7 @@
 import { groupBy } from '../collections';
 import { hashedColumns } from '../compiler/columns';
 import type { DataColumn, Hub, Link, Satellite, Table } from '../compiler/outline';
+import { keyOwnerOf } from '../compiler/outline';
 import { type Bridge, derivedName, type Pit } from '../derived/derived-table';
 import { typeOf } from '../generate/conventions';
 import { contentDigest } from '../generate/hash-sql';
@@ -15,7 +16,7 @@ import { commented, join, leftJoin, type Query, type Statement, select } from '.
 import type { ErasurePlan } from './erasure-plan';
 import type { Former } from './former-columns';
 import type { PersonKeys } from './person-keys';
-import { isLoaded, keyOwnerOf, type Reached } from './reach';
+import { isLoaded, type Reached } from './reach';
 
 /** No business key has this text, because a key's backslashes are doubled. */
 const ERASED_KEY = '\\erased';

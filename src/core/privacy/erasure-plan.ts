@@ -1,10 +1,11 @@
 import { unique } from '../collections';
 import { isKeyPart } from '../compiler/columns';
 import type { DataColumn, Hub, Table } from '../compiler/outline';
+import { keyOwnerOf } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import { type Bridge, isRefreshed, type Pit } from '../derived/derived-table';
 import { derivedTables } from '../derived/derived-tables';
-import { hasLandingTable, idOf, sourceColumns, sourceTable, tableName } from '../generate/names';
+import { hasLandingTable, idOf, sourceColumns, sourceTable } from '../generate/names';
 import { personalColumns, personalFields } from '../model/personal';
 import type { Vault } from '../model/vault';
 import { InputError } from '../problem';
@@ -12,9 +13,7 @@ import type { Project } from '../project/project';
 import { queryReads, sourceQueryOf } from '../staging/source-query';
 import { listed, quoted, suggestion } from '../wording';
 import { type FieldGroup, fieldGroups } from './delivered-fields';
-import { type Former, handOn, NOTHING_FORMER } from './former-columns';
-import { isLoaded, keyOwnerOf, personalOf, type Reach, reachOf } from './reach';
-import { type Person, personIn, placeOf, type Version } from './vault-versions';
+import { isLoaded, personalOf, type Reach, reachOf } from './reach';
 
 /** What erasing a key of one hub does, whichever key it is. */
 export interface ErasurePlan {
@@ -29,17 +28,6 @@ export interface ErasurePlan {
   readonly sources: ReadonlyMap<Pipeline, readonly FieldGroup[]>;
   /** Personal data that the script does not reach, each in a sentence. */
   readonly unreached: readonly string[];
-}
-
-/** One version of the model, and what an erasure does in the tables that are its own. */
-export interface Stratum {
-  readonly version: Version;
-  readonly former: Former;
-  /** Undefined, as is `key`, where the version does not know the person. */
-  readonly plan: ErasurePlan | undefined;
-  readonly key: readonly string[] | undefined;
-  /** The person may be in a hub that it has left behind, under a key that cannot be told. */
-  readonly isLost: boolean;
 }
 
 export function erasableHubs({ tables }: Vault): Hub[] {
@@ -129,35 +117,6 @@ export function planErasure(project: Project, hub: Hub): ErasurePlan {
       ...groups.flatMap(([pipeline, own]) => unreachedInSource(vault, pipeline, own)),
     ],
   };
-}
-
-/** `versions` are oldest first, and `person` is of the last. */
-export function planStrata(versions: readonly Version[], person: Person): Stratum[] {
-  let inherited = NOTHING_FORMER;
-  return versions.map((version) => {
-    const [found, former] = [personIn(version, person), inherited];
-    const plan = found && planErasure(version.project, found.hub);
-    inherited = handOn(version, former, plan?.reach);
-    const isLost =
-      !found && erasableHubs(version.project.vault).some((hub) => placeOf(version, tableName(hub)));
-    return { version, former, plan, key: found?.key, isLost };
-  });
-}
-
-/** The personal columns that migrations have left in tables which are not the person's. */
-export function unreachedLeftovers({ version, former, plan }: Stratum): string[] {
-  const { vault } = version.project;
-  return [...vault.tables.values()].flatMap(({ table }) => {
-    const place = placeOf(version, tableName(table));
-    if (!place || plan?.reach.has(keyOwnerOf(table).id)) return [];
-    const columns = [
-      ...(version.past ? personalOf(vault, table) : []),
-      ...(former.columns.get(table) ?? []).filter(({ isPersonal }) => isPersonal),
-    ];
-    return columns.length > 0
-      ? `${idOf(place)} (${columnList(columns)}): left by a migration, in rows that this key does not lead to.`
-      : [];
-  });
 }
 
 /** What becomes of the key itself, in a sentence. */

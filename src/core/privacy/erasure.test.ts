@@ -10,6 +10,7 @@ import {
 } from '../../testing/erasing';
 import { NATURAL, SEQUENCE } from '../../testing/key-mode-models';
 import { migrateTo, withNoteOf } from '../../testing/migrating';
+import { queryPipeline } from '../../testing/staging-models';
 import {
   changeFeed,
   FEED_FIELDS,
@@ -302,6 +303,22 @@ onEachEngine((engine) => {
       ...sizes.map((size) => ({ id: '1', name: null, size })),
       { id: '2', name: 'b', phone: 'c', size: 'x' },
     ]);
+  });
+
+  it('erases what source queries have made of a personal column, without marks of their own', async () => {
+    const vault = await TestVault.of(engine(), [
+      itemPipeline({ name: [personal('VARCHAR(10)'), 'info'] }),
+      queryPipeline('SELECT hk_item, trim(name) AS loud FROM vault.info_current'),
+      queryPipeline('SELECT * FROM vault.shout_current', 'echo'),
+    ]);
+    await vault.load([
+      ['1', 'SECRET'],
+      ['2', 'other'],
+    ]);
+    for (const name of ['shout', 'echo'])
+      await engine().run(projectScripts(vault.project, engine().dialect).get(`load/${name}.sql`));
+    const { before } = await expectErased(vault, 'item', '1');
+    expect(tablesWith(before, 'SECRET')).toContain('vault.echo');
   });
 
   const PERSON = { name: [personal(), 'info'], phone: [personal(), 'info'], size: 'INTEGER' };

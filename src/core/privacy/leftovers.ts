@@ -1,5 +1,6 @@
 import { groupBy, unique } from '../collections';
 import { allColumns } from '../compiler/columns';
+import { keyOwnerOf } from '../compiler/outline';
 import { derivedName, isRefreshed } from '../derived/derived-table';
 import { derivedTables } from '../derived/derived-tables';
 import type { ErasureForms } from '../dialects/erasure-forms';
@@ -17,8 +18,8 @@ import { personalFields } from '../model/personal';
 import { anyOf, concatenated, list, type Name, onlyIf, type Sql, sql, text } from '../sql/fragment';
 import { join, type Query, select, unionAll } from '../sql/statement';
 import { persistentStageOf } from '../staging/persistent-stage';
-import type { Stratum } from './erasure-plan';
-import { isLoaded, keyOwnerOf, personalOf } from './reach';
+import { isLoaded, personalOf } from './reach';
+import type { Stratum } from './strata';
 import { placeOf } from './vault-versions';
 
 interface StoredColumn {

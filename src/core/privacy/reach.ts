@@ -25,10 +25,6 @@ export function isLoaded({ declarations }: VaultTable): boolean {
   return declarations.some(({ table }) => !table.isStructural);
 }
 
-export function keyOwnerOf(table: Table): Table {
-  return table.stereotype === 'sat' ? table.parent : table;
-}
-
 export function personalOf(vault: Vault, table: Table): DataColumn[] {
   const subject = vault.tables.get(table.id);
   return table.dataColumns.filter(({ name }) => subject && personalColumns(subject).has(name));

@@ -8,15 +8,17 @@ import { idOf } from '../generate/names';
 import { breaksHistory } from '../migrate/change';
 import { type ComparedTable, type Comparison, compareProjects } from '../migrate/compare-projects';
 import { notePaths, readNote } from '../migrate/migration-notes';
-import { migrationScript, modelTables } from '../migrate/migration-script';
+import { migrationScript } from '../migrate/migration-script';
+import { modelTables } from '../migrate/model-tables';
 import { both } from '../migrate/pairing';
 import type { LeftBehind } from '../migrate/script-writer';
 import type { SourcePair } from '../migrate/source-changes';
 import { keyRuleChanges } from '../migrate/staging-changes';
 import { InputError } from '../problem';
-import { withPlaceholders } from '../project/deployed';
+import { deployed, withPlaceholders } from '../project/deployed';
 import { openProject, type Project } from '../project/project';
 import { type Name, onlyIf } from '../sql/fragment';
+import { withQueryMarks } from './query-marks';
 
 /** The model as it is, or as it was before a migration that left something behind. */
 export interface Version {
@@ -54,7 +56,10 @@ function earlierVersion(
   const migration = migrationScript(comparison, { successors: true });
   // It cannot have run on a database that refuses it.
   if (!('script' in migration)) return undefined;
-  const step = compareProjects({ before: models.before, after: next.project }, dialect);
+  const step = compareProjects(
+    { before: withQueryMarks(comparison.projects.before), after: next.project },
+    dialect,
+  );
   // A table that has come back is the later model's again.
   const taken = new Set(
     [current, next.project].flatMap(({ vault }) => modelTables(vault.pipelines)).map(idOf),
@@ -67,13 +72,16 @@ function earlierVersion(
   return { project: step.projects.before, past };
 }
 
-/** Oldest first, and so ending with the project itself. */
-export function versionsOf(project: Project, dialect: DialectName): Version[] {
+/** The project itself, and then ever older versions. */
+export function versionsOf(given: Project, dialect: DialectName): [Version, ...Version[]] {
+  const [marked, notes] = [withQueryMarks(given), notePaths(given.files)];
+  // A comparison knows the tables of a deployed project.
+  const project = notes.length > 0 ? deployed(marked) : marked;
   const versions: [Version, ...Version[]] = [{ project }];
-  for (const file of notePaths(project.files).reverse()) {
+  for (const file of notes.reverse()) {
     try {
-      const earlier = earlierVersion(file, project, versions[0], dialect);
-      if (earlier) versions.unshift(earlier);
+      const earlier = earlierVersion(file, project, versions.at(-1) ?? versions[0], dialect);
+      if (earlier) versions.push(earlier);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       throw new InputError(

@@ -147,6 +147,10 @@ export function insert(
   return { kind: 'insert', table, columns: values.map(([column]) => column), query };
 }
 
+export function command(code: readonly Sql[], comment?: string): Statement {
+  return { kind: 'command', code, comment };
+}
+
 export function commented<T extends Statement>(comment: string, statement: T): T {
   return { ...statement, comment };
 }

@@ -13,6 +13,7 @@ import {
   planErasure,
 } from '../../core/privacy/erasure-plan';
 import { erasure } from '../../core/privacy/erasure-script';
+import { withQueryMarks } from '../../core/privacy/query-marks';
 import { deployed, filled } from '../../core/project/deployed';
 import { fileName } from '../../core/project/paths';
 import type { Project } from '../../core/project/project';
@@ -106,7 +107,7 @@ export function EraseDialog({ close }: { close(): void }): ReactNode {
   const [typed, setTyped] = useState<Readonly<Record<string, string>>>({});
   const [failure, setFailure] = useState<string>();
   const canRun = useRun((run) => run.loads.length > 0 && !run.isStale && !run.progress);
-  const plan = useMemo(() => hub && planErasure(project, hub), [project, hub]);
+  const plan = useMemo(() => hub && planErasure(withQueryMarks(project), hub), [project, hub]);
   if (!hub || !plan) {
     return (
       <Dialog title={TITLE} close={close}>

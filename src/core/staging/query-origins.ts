@@ -1,8 +1,8 @@
 import { groupBy } from '../collections';
 import type { SqlVariant } from '../dvpd/sql-texts';
 import { isIdentifier, type UserToken, userTokens, withoutComments } from '../sql/user-tokens';
-import { tablesMeant } from '../staging/source-query';
-import { folded, lexicalDialect, type NameUse, sqlNames } from '../staging/sql-names';
+import { tablesMeant } from './source-query';
+import { folded, lexicalDialect, type NameUse, sqlNames } from './sql-names';
 
 /** One entry of a select list. */
 interface Result {
