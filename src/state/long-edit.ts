@@ -23,12 +23,15 @@ export function workedOut(label: string, edit: Edit, before: Project): Promise<E
   return withProgress(label, async ({ signal, report }) => {
     let steps = 0;
     while (!signal.aborted) {
-      // The time to come back to the last pause does not count.
+      // A slice works at least as long as it took to come back to the last pause, so that coming
+      // back is never more than half of the whole.
+      const start = performance.now();
       let deadline: number | undefined;
       const result = attempt(() => {
-        deadline ??= performance.now() + SLICE_MILLISECONDS;
+        const now = performance.now();
+        deadline ??= now + Math.max(SLICE_MILLISECONDS, now - start);
         steps++;
-        return performance.now() > deadline;
+        return now > deadline;
       });
       if (result) return (project: Project) => (project === before ? result.value : edit(project));
       report({

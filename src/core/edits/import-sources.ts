@@ -1,4 +1,5 @@
 import type { Outline } from '../compiler/outline';
+import { unitOfWork } from '../pausable';
 import { InputError } from '../problem';
 import { baseName, fileName, sampleFolder, samplePaths } from '../project/paths';
 import { type Project, withChanges } from '../project/project';
@@ -19,26 +20,12 @@ export function outlinesByName(project: Project): Map<string, Outline> {
 /** Adds the new sources, brings the known ones up to date, and stores the data as samples. */
 export function importSources(imports: readonly SourceImport[]): Edit {
   return (before) => {
-    for (const source of imports) requireTypes(source, before);
-    const outlines = outlinesByName(before);
-    const fileOf = ({ name, isKnown }: SourceImport): string | undefined =>
-      isKnown ? outlines.get(name)?.file : undefined;
-    const fresh = imports.filter((source) => !fileOf(source));
-    const newNames = new Map(
-      fresh.map(({ name, wantedName }) => [name, wantedName?.trim() ?? name]),
+    const { named, known, added } = unitOfWork(
+      () => [before, imports],
+      () => withFinalNames(imports, before),
     );
-    const named = imports.map((source) => ({
-      ...source,
-      file: fileOf(source) ?? '',
-      name: newNames.get(source.name) ?? source.name,
-      foreignKeys: source.foreignKeys?.map((key) => ({
-        ...key,
-        source: newNames.get(key.source) ?? key.source,
-      })),
-    }));
-    const known = named.filter(({ file }) => file);
     return chain(
-      addSources(named.filter(({ file }) => !file)),
+      addSources(added),
       reimportSources(known.map((source) => ({ ...source, source }))),
       (project) =>
         withChanges(
@@ -51,6 +38,32 @@ export function importSources(imports: readonly SourceImport[]): Edit {
       ),
     )(before);
   };
+}
+
+/** `file` is empty for a source that the project lacks. */
+type Named = SourceImport & { readonly file: string };
+
+function withFinalNames(
+  imports: readonly SourceImport[],
+  before: Project,
+): Record<'named' | 'known' | 'added', Named[]> {
+  for (const source of imports) requireTypes(source, before);
+  const outlines = outlinesByName(before);
+  const fileOf = ({ name, isKnown }: SourceImport): string | undefined =>
+    isKnown ? outlines.get(name)?.file : undefined;
+  const fresh = imports.filter((source) => !fileOf(source));
+  const newNames = new Map(fresh.map(({ name, wantedName }) => [name, wantedName?.trim() ?? name]));
+  const named = imports.map((source) => ({
+    ...source,
+    file: fileOf(source) ?? '',
+    name: newNames.get(source.name) ?? source.name,
+    foreignKeys: source.foreignKeys?.map((key) => ({
+      ...key,
+      source: newNames.get(key.source) ?? key.source,
+    })),
+  }));
+  const known = named.filter(({ file }) => file);
+  return { named, known, added: named.filter(({ file }) => !file) };
 }
 
 /** A type that the project already has is the user's own business. */

@@ -3,6 +3,7 @@ import { DVPD_VERSION } from '../dvpd/document-schema';
 import { type JsonEdit, removals } from '../json/edit-json';
 import type { JsonObject } from '../json/json-value';
 import { printJsonFile } from '../json/print-json';
+import { unitOfWork } from '../pausable';
 import { InputError } from '../problem';
 import { freeName, snakeCase } from '../project/naming';
 import {
@@ -88,6 +89,15 @@ function sourceDocument(project: Project, source: SourceTable, name: string): st
   });
 }
 
+function sourceDocuments(project: Project, sources: readonly SourceTable[]): [string, string][] {
+  const taken = takenPaths(project);
+  return sources.map((source) => {
+    const name = requireSourceName(taken, source.name);
+    taken.add(sourceIdentity(name));
+    return [documentPath(name), sourceDocument(project, source, name)];
+  });
+}
+
 export function addSource(source: SourceTable): Edit {
   return addSources([source]);
 }
@@ -96,12 +106,10 @@ export function addSource(source: SourceTable): Edit {
 export function addSources(sources: readonly SourceTable[]): Edit {
   return (project) => {
     if (sources.length === 0) return project;
-    const taken = takenPaths(project);
-    const documents = sources.map((source) => {
-      const name = requireSourceName(taken, source.name);
-      taken.add(sourceIdentity(name));
-      return [documentPath(name), sourceDocument(project, source, name)] as const;
-    });
+    const documents = unitOfWork(
+      () => [project, sources],
+      () => sourceDocuments(project, sources),
+    );
     return withChanges(writeDefaultProfile(project), documents);
   };
 }
