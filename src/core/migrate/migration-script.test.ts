@@ -67,6 +67,15 @@ onEachEngine((engine) => {
     ).toEqual(['feed In years', "feed It's new", 'info In years', "info It's new"]);
   });
 
+  it('lets a full extract go on deleting the keys that it loaded under its old record source', async () => {
+    const from = (record_source_name_expression) =>
+      itemPipeline(COLOUR, {}, { ...fullExtract('info'), record_source_name_expression });
+    const vault = await loaded(from('erp'), 'a red, b blue');
+    await migrateTo(vault, projectOf(from('erp.items')));
+    await vault.load(rows('a red'));
+    expect(await vault.column('SELECT colour FROM vault.info_current')).toEqual(['red']);
+  });
+
   it('leaves the views alone for a comment', () => {
     const [before, after] = ['Old', 'New'].map((each) => projectOf(commented(each, 'Same')));
     const { script } = migrationOf(before, after, engine().dialect);
