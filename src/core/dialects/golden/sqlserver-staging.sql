@@ -433,7 +433,7 @@ FROM (
 ) AS xvw_query;
 
 
--- The kept deliveries that this vault lacks, in the order in which to replay them.
+-- The kept deliveries that this vault lacks, in the order in which to replay them. Written by Vaultwright.
 
 SELECT
   kept.pipeline,
