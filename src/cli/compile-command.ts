@@ -2,12 +2,11 @@ import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { groupBy } from '../core/collections';
 import { compileDocument } from '../core/compiler/compile';
-import { compiledFrom, printDvpi } from '../core/compiler/dvpi';
+import { printDvpi } from '../core/compiler/dvpi';
 import { readProfiles } from '../core/dvpd/profile';
 import { InputError, type Problem } from '../core/problem';
 import { baseName, foldedPath, MANIFEST_PATH } from '../core/project/paths';
 import { counted } from '../core/wording';
-import { outputFiles, removalsOf } from './earlier-output';
 import { UsageError } from './outcome';
 import { printProblems } from './print-problems';
 import { existing, type Folder, findFiles, readFiles } from './read-folder';
@@ -17,8 +16,6 @@ interface Options {
   readonly out: string;
   readonly profiles?: string;
 }
-
-const DVPI_ENDING = '.dvpi.json';
 
 export async function compile(path: string, options: Options): Promise<void> {
   const isFolder = existing(path).isDirectory();
@@ -54,24 +51,16 @@ export async function compile(path: string, options: Options): Promise<void> {
     documents,
     results.flatMap(({ problems }) => problems),
   );
-  const compiled = new Map(results.flatMap(({ name, dvpi }) => (dvpi ? [[name, dvpi]] : [])));
-  // One file speaks only for its own output, and a folder for all of it.
-  const gone = outputFiles(options.out, '', DVPI_ENDING).filter(
-    (name) => !compiled.has(name) && (isFolder || namesakes.has(foldedPath(name))),
+  await writeOutput(
+    options.out,
+    results.map(({ name, dvpi }) => [name, dvpi]),
   );
-  // A copy under another name is the user's.
-  const isOurs = (text: string, name: string): boolean => {
-    const source = compiledFrom(text);
-    return source !== undefined && outputName(source) === name;
-  };
-  await writeOutput(options.out, [...removalsOf(options.out, gone, isOurs), ...compiled]);
-  console.log(
-    `Compiled ${compiled.size} of ${counted(results.length, 'document')} to ${options.out}.`,
-  );
+  const compiled = results.filter(({ dvpi }) => dvpi !== null).length;
+  console.log(`Compiled ${compiled} of ${counted(results.length, 'document')} to ${options.out}.`);
 }
 
 function outputName(file: string): string {
-  return `${baseName(file).replace(/(\.dvpd)?(\.json)?$/i, '')}${DVPI_ENDING}`;
+  return `${baseName(file).replace(/(\.dvpd)?(\.json)?$/i, '')}.dvpi.json`;
 }
 
 /** Without this check a mistyped folder would silently change every hash to the built-in kind. */

@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { copyFileSync, rmSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
@@ -106,7 +106,7 @@ describe('compile', () => {
       'p/b.dvpd.json': '{',
       'p/c.dvpd.json': Buffer.from(source('größe'), 'latin1'),
       'p/sub/d.dvpd.json': source('same', { field_type: 'INT' }),
-      'out/b.dvpi.json': '{ "dvdp_compiler": "Vaultwright", "dvpd_filename": "b.dvpd.json" }',
+      'out/b.dvpi.json': 'from when b was valid',
       'out/notes.txt': 'mine',
     });
     const { status, stderr } = run('compile', 'p', '--out', 'out');
@@ -120,18 +120,10 @@ describe('compile', () => {
     expect({ ...output(cwd, 'again'), 'notes.txt': 'mine' }).toEqual(output(cwd));
   });
 
-  test('removes the output of a document that has left the folder, and nothing else', () => {
-    const { cwd, run } = workspace({
-      'p/a.dvpd.json': source('a'),
-      'p/b.dvpd.json': source('b'),
-      'out/theirs.dvpi.json': '{ "dvdp_compiler": "other", "dvpd_filename": "theirs.dvpd.json" }',
-    });
-    const after = (path) => run('compile', path, '--out', 'out') && Object.keys(output(cwd));
-    after('p');
-    copyFileSync(join(cwd, 'out/b.dvpi.json'), join(cwd, 'out/copy.dvpi.json'));
-    rmSync(join(cwd, 'p/b.dvpd.json'));
-    expect(after('p/a.dvpd.json')).toContain('b.dvpi.json');
-    expect(after('p')).toEqual(['a.dvpi.json', 'copy.dvpi.json', 'theirs.dvpi.json']);
+  test('lets two folders share an output folder', () => {
+    const { cwd, run } = workspace({ 'p/a.dvpd.json': source('a'), 'q/b.dvpd.json': source('b') });
+    for (const folder of ['p', 'q']) run('compile', folder, '--out', 'out');
+    expect(Object.keys(output(cwd))).toEqual(['a.dvpi.json', 'b.dvpi.json']);
   });
 
   test.each([

@@ -1,8 +1,6 @@
 import { groupBy, unique, uniqueBy } from '../collections';
 import { DVPD_VERSION } from '../dvpd/document-schema';
 import { isJsonObject, type JsonObject, valueAt } from '../json/json-value';
-import { parseJsonObject } from '../json/parse-json';
-import { Report } from '../problem';
 import { allColumns, hashColumns } from './columns';
 import { extensions } from './extensions';
 import { type Column, type Field, isEffectivity, type Table } from './outline';
@@ -15,20 +13,11 @@ import {
 } from './pipeline';
 import { stagedHashes, stageMetaColumns } from './stage';
 
-const COMPILER = 'Vaultwright';
-
-/** The name of the document that `printDvpi` made this text from. Undefined for any other text. */
-export function compiledFrom(text: string): string | undefined {
-  const dvpi = parseJsonObject(text, new Report(''));
-  const file = dvpi?.dvdp_compiler === COMPILER && dvpi.dvpd_filename;
-  return typeof file === 'string' ? file : undefined;
-}
-
 /** The pipeline as a DVPI document. It holds no time stamp, so equal input gives equal bytes. */
 export function printDvpi(pipeline: Pipeline): string {
   const { raw } = pipeline;
   const dvpi = {
-    dvdp_compiler: COMPILER,
+    dvdp_compiler: 'Vaultwright',
     dvpi_version: DVPD_VERSION,
     dvpd_version: raw.dvpd_version,
     pipeline_name: pipeline.name,
