@@ -69,6 +69,10 @@ export const rootSchema = z.object({
   data_vault_model: entries.describe('The tables that this pipeline loads, by schema.'),
   deletion_detection_rules: optional(z.unknown(), 'How deleted rows are noticed.'),
   xvw_sequence_field: sequenceField,
+  xvw_former_record_sources: optional(
+    z.array(text),
+    'Earlier record sources of this pipeline, whose keys a full extract deletes too.',
+  ),
   xvw_persistent_stage: optional(flag, 'Keeps every delivery, so that the vault can be rebuilt.'),
   xvw_source_schema: optional(name, 'The schema that the source was imported from.'),
   xvw_source_table: optional(name, 'The name that the source was imported under.'),

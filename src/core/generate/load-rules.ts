@@ -2,7 +2,7 @@ import type { z } from 'zod';
 import { memoize } from '../collections';
 import type { Field, Reference, Satellite, Table } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
-import { deletionRuleSchema } from '../dvpd/document-schema';
+import { deletionRuleSchema, rootSchema } from '../dvpd/document-schema';
 import { type Entry, readEntries } from '../dvpd/read-entry';
 import { flag } from '../dvpd/scalars';
 import { type JsonPath, valueAt } from '../json/json-value';
@@ -48,6 +48,14 @@ interface Reading {
   readonly report: Report;
   of(table: Table): TableRules;
   findField(name: string, place: JsonPath): Field | undefined;
+}
+
+/** Those of the stored keys that a full extract answers for. */
+export function ownRecordSources({ recordSource, raw }: Pipeline): string[] {
+  const former = rootSchema.shape.xvw_former_record_sources.safeParse(
+    raw.xvw_former_record_sources,
+  );
+  return [recordSource, ...(former.data ?? [])];
 }
 
 /** What the document says about deletions and change feeds, table by table. */

@@ -1,5 +1,6 @@
-import { onlyIf, over, type Sql, sql, text } from '../sql/fragment';
+import { anyOf, onlyIf, over, type Sql, sql, text } from '../sql/fragment';
 import { exists, join, notExists, type Query, select, union, unionAll } from '../sql/statement';
+import { ownRecordSources } from './load-rules';
 import { keysInPartition } from './partition-sql';
 import {
   asDelivered,
@@ -14,7 +15,11 @@ import { latestFacts } from './satellite-versions';
 export function isActiveHere({ pipeline, dialect }: SatelliteContext): Sql[] {
   return [
     sql`latest.xvw_is_deleted = 0`,
-    sql`latest.xvw_record_source = ${text(pipeline.recordSource)}${dialect.byteOrder}`,
+    anyOf(
+      ownRecordSources(pipeline).map(
+        (source) => sql`latest.xvw_record_source = ${text(source)}${dialect.byteOrder}`,
+      ),
+    ),
   ];
 }
 

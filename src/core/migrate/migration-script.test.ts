@@ -68,12 +68,16 @@ onEachEngine((engine) => {
   });
 
   it('lets a full extract go on deleting the keys that it loaded under its old record source', async () => {
-    const from = (record_source_name_expression) =>
-      itemPipeline(COLOUR, {}, { ...fullExtract('info'), record_source_name_expression });
+    const from = (record_source_name_expression, more = {}) =>
+      itemPipeline(COLOUR, {}, { ...fullExtract('info'), record_source_name_expression, ...more });
     const vault = await loaded(from('erp'), 'a red, b blue');
-    await migrateTo(vault, projectOf(from('erp.items')));
+    const forgetful = migrationOf(projectOf(from('erp')), projectOf(from('erp.items')));
+    expect(forgetful.refusals).toEqual([expect.stringContaining('xvw_former_record_sources')]);
+    await migrateTo(vault, projectOf(from('erp.items', { xvw_former_record_sources: ['erp'] })));
     await vault.load(rows('a red'));
-    expect(await vault.column('SELECT colour FROM vault.info_current')).toEqual(['red']);
+    expect(
+      await vault.column("SELECT colour || ' ' || dv_record_source FROM vault.info_current"),
+    ).toEqual(['red erp']);
   });
 
   it('leaves the views alone for a comment', () => {

@@ -16,7 +16,7 @@ import { renameInLogs } from './log-renames';
 import { modelTables, vaultTables } from './model-tables';
 import { keptTable, moveTables } from './move-tables';
 import { type Both, both, differs } from './pairing';
-import { carryRecordSources } from './record-sources';
+import { forgottenRecordSources } from './record-sources';
 import { reshapeTable, widenColumn } from './reshape-table';
 import { type LeftBehind, ScriptWriter } from './script-writer';
 import { keepsLanding, replacesLanding, type SourcePair } from './source-changes';
@@ -110,7 +110,7 @@ function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
   for (const table of numbered)
     widenColumn(writer, both(table, keyTable), KEY_NUMBER, both(table, sequenceKeyType));
   renameInLogs(writer, sources, carried);
-  carryRecordSources(writer, comparison, carried);
+  writer.refusals.push(...forgottenRecordSources(comparison));
 }
 
 /** One line for each change, with its class. */

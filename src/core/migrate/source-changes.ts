@@ -93,7 +93,7 @@ export function sourceChanges(pair: SourcePair, dialect: Dialect): Change[] {
     ...stagingChanges(pair, dialect),
     ...onlyIf(
       before.recordSource !== after.recordSource,
-      `Its record source becomes ${after.recordSource}. So does that of its stored rows in the satellites where a missing key is a deletion.`,
+      `Its record source becomes ${after.recordSource}. Stored rows keep theirs.`,
     ),
   ];
   const isEdited = differs(pair, ({ raw }) => raw);

@@ -1,7 +1,7 @@
 import type { Reference, Satellite, Table } from '../../core/compiler/outline';
-import type { TableRules } from '../../core/generate/load-rules';
+import { ownRecordSources, type TableRules } from '../../core/generate/load-rules';
 import type { Partition } from '../../core/generate/partitions';
-import { allOf, name, nested, onlyIf, type Sql, sql, text } from '../../core/sql/fragment';
+import { allOf, list, name, nested, onlyIf, type Sql, sql, text } from '../../core/sql/fragment';
 import { join, notExists, select } from '../../core/sql/statement';
 import type { Database } from '../database';
 import { LOAD_STEP, timestampText } from '../deliveries';
@@ -58,7 +58,7 @@ export function answersFor(
   rules: TableRules,
 ): Sql[] {
   const source = name('t', table.profile.settings.record_source_column_name);
-  const isOwn = sql`${source} = ${text(rebuild.load.pipeline.recordSource)}`;
+  const isOwn = sql`${source} IN (${list(ownRecordSources(rebuild.load.pipeline).map(text))})`;
   const reaches = rules.absence.map(({ partition, presence }) =>
     allOf([
       table.stereotype === 'sat' ? isOwn : sql`TRUE`,
