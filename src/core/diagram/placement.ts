@@ -20,9 +20,9 @@ export function placedRects(
 }
 
 /** The first wish that is free, or else the free place nearest to the first wish. */
-function freePlace({ card }: SceneTable, wishes: readonly Point[], taken: readonly Rect[]): Point {
+export function freePlace(size: Size, wishes: readonly Point[], taken: readonly Rect[]): Point {
   const isFree = (point: Point): boolean =>
-    !taken.some((rect) => overlaps(rectAt(point, card), rect, MARGIN));
+    !taken.some((rect) => overlaps(rectAt(point, size), rect, MARGIN));
   const snapped = wishes.map(([x, y]): Point => [snap(x), snap(y)]);
   const [x, y] = snapped[0] ?? [0, 0];
   let place = snapped.find(isFree);
@@ -80,7 +80,7 @@ export function placeNewTables(
   const placed = new Map<string, Point>();
   for (const subject of unplaced) {
     const wish = wishes.get(subject.id);
-    const place = freePlace(subject, wish ? [wish] : wishesFor(subject, rects), [
+    const place = freePlace(subject.card, wish ? [wish] : wishesFor(subject, rects), [
       ...rects.values(),
     ]);
     placed.set(subject.id, place);

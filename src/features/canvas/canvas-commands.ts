@@ -1,5 +1,7 @@
 import { derivedTables } from '../../core/derived/derived-tables';
-import { ALIGNMENTS, align } from '../../core/diagram/geometry';
+import { NOTE_SIZE } from '../../core/diagram/diagram-svg';
+import { ALIGNMENTS, align, rectAt } from '../../core/diagram/geometry';
+import { freePlace } from '../../core/diagram/placement';
 import { withNeighbours } from '../../core/diagram/scene';
 import { addNote, setMembers } from '../../core/edits/diagrams';
 import { setValue } from '../../core/edits/edit';
@@ -13,7 +15,7 @@ import { currentProject } from '../../state/project-store';
 import { selectedTables } from '../../state/selection';
 import { select, useView } from '../../state/view-store';
 import { exportPicture } from './export-picture';
-import { moveElements } from './move-elements';
+import { moveElements, noteId } from './move-elements';
 import { runLayout } from './run-layout';
 import { camera } from './use-camera';
 
@@ -48,6 +50,7 @@ function showNeighbours(): void {
   }
   setPlaced(FOCUS_LAYOUT, new Map());
   useView.setState({ mode: 'model', focus: [...new Set([...(focus ?? []), ...ids])] });
+  fitAll();
 }
 
 function foldable(): string[] {
@@ -68,9 +71,12 @@ function foldSatellites(): void {
 
 function newNote(): void {
   const { diagram } = useView.getState();
-  const index = diagramOf(currentProject(), diagram).notes.length;
-  const point = useGesture.getState().modelPoint() ?? [0, 0];
-  if (applyEdit('Add note', addNote(diagram, point))) select({ kind: 'notes', indexes: [index] });
+  const { rects, notes } = currentDrawing();
+  const taken = [...rects.values(), ...notes.map(({ position }) => rectAt(position, NOTE_SIZE))];
+  const point = freePlace(NOTE_SIZE, [useGesture.getState().modelPoint() ?? [0, 0]], taken);
+  if (!applyEdit('Add note', addNote(diagram, point))) return;
+  select({ kind: 'notes', indexes: [notes.length] });
+  useView.setState({ spotlight: { ids: [noteId(notes.length)] } });
 }
 
 export const canvasCommands: readonly Command[] = [

@@ -5,6 +5,7 @@ import { bounds, type Rect, rectAt } from '../../core/diagram/geometry';
 import { currentDrawing } from '../../state/canvas-scene';
 import { useGesture } from '../../state/gestures';
 import { useView } from '../../state/view-store';
+import { noteIndex } from './move-elements';
 
 export const MIN_ZOOM = 0.01;
 
@@ -103,7 +104,10 @@ export function useCamera(drawing: Drawing, frame: RefObject<HTMLElement | null>
       else fit();
     }
     if (!spotlight || spotlight === last.spotlight) return;
-    const rects = spotlight.ids.flatMap((id) => drawing.rects.get(id) ?? []);
+    const rects = spotlight.ids.flatMap((id) => {
+      const note = drawing.notes[noteIndex(id) ?? -1];
+      return note ? rectAt(note.position, NOTE_SIZE) : (drawing.rects.get(id) ?? []);
+    });
     if (spotlight.ids.length === 0) fit();
     else if (rects.length > 0) reveal(bounds(rects));
   }, [isReady, subject, spotlight, drawing, flow, width, height]);

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { groupBy } from '../../core/collections';
+import { groupBy, unique } from '../../core/collections';
 import { allCommands } from '../../state/commands';
 import { Dialog } from '../../ui/dialog';
 import { Keys } from '../../ui/keys';
@@ -15,20 +15,24 @@ const BUILT_IN = [
   { group: 'Arrange', label: 'Nudge the focused table', chord: '←+→' },
 ];
 
+/** In this order, the groups fill three columns evenly. Others come last. */
+const FIRST_GROUPS = ['Model', 'Run', 'Project', 'Help', 'Sources', 'Edit'];
+
 export function KeysHelp({ close }: { close(): void }): ReactNode {
   const bound = allCommands().flatMap(({ group, label, keys }) =>
     keys?.[0] ? { group, label, chord: keys[0] } : [],
   );
+  const byGroup = groupBy([...bound, ...BUILT_IN], ({ group }) => group);
   return (
     <Dialog className="wide keys-dialog" title="Keyboard" close={close}>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the list scrolls, so the keyboard must reach it */}
       <div className="keys-help" tabIndex={0}>
-        {[...groupBy([...bound, ...BUILT_IN], ({ group }) => group)].map(([group, entries]) => (
+        {unique([...FIRST_GROUPS, ...byGroup.keys()]).map((group) => (
           <section key={group}>
             <h3>
               <strong>{group}</strong>
             </h3>
-            {entries.map(({ label, chord }) => (
+            {byGroup.get(group)?.map(({ label, chord }) => (
               <p key={label} className="row">
                 <span className="spacer">{label}</span>
                 <Keys chord={chord} />
