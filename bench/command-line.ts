@@ -20,6 +20,8 @@ export function vaultwright(words: readonly string[], status = 0): Usage {
     {
       stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
       maxBuffer: 2 ** 30,
+      // Node.js would first read these certificates, which no command uses.
+      env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     },
   );
   const milliseconds = performance.now() - start;

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { fileURLToPath } from 'node:url';
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError, InvalidArgumentError, Option } from 'commander';
 import { version } from '../../package.json';
 import { DIALECT_NAMES } from '../core/dialects/dialect-names';
@@ -172,6 +173,11 @@ for (const stream of [process.stdout, process.stderr])
 program
   .command('try-parquet', { hidden: true })
   .action(async () => (await import('./parquet-trial')).serveTrials());
+
+// Only work on rows repeats itself enough for V8's inlining to repay its time.
+program.hook('preAction', (_, command) => {
+  if (!['import', 'run'].includes(command.name())) setFlagsFromString('--no-turbo-inlining');
+});
 
 try {
   await program.parseAsync();

@@ -15,7 +15,12 @@ export function unique<T>(items: Iterable<T>): T[] {
 
 /** The first item for each key, in the order of first appearance. */
 export function uniqueBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[] {
-  return [...groupBy(items, keyOf).values()].map(([first]) => first);
+  const firsts = new Map<K, T>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!firsts.has(key)) firsts.set(key, item);
+  }
+  return [...firsts.values()];
 }
 
 export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {

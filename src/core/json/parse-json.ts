@@ -53,7 +53,6 @@ const [QUOTE, BACKSLASH] = [0x22, 0x5c];
 /** With this bit set, [ is { and ] is }. */
 const [CURLY_BIT, OPEN, CLOSE] = [0x20, 0x7b, 0x7d];
 
-/** Runs over every document at each opening, so it compares codes, not strings. */
 /** An object with a key "toString" would throw wherever a wrong value is put into a message. */
 function printable(_key: string, value: unknown): unknown {
   return isJsonObject(value) && Object.hasOwn(value, 'toString')
@@ -61,6 +60,7 @@ function printable(_key: string, value: unknown): unknown {
     : value;
 }
 
+/** Runs over every document at each opening, so it compares codes, not strings. */
 function firstTooDeep(text: string): TextRange | undefined {
   let depth = 0;
   let inString = false;
