@@ -110,6 +110,10 @@ export async function run(): Promise<void> {
 
     const blank = await open('app/');
     await blank.goto('about:blank');
+    // Any page that zooms must be able to keep the wheel from scrolling.
+    await blank.evaluate(() =>
+      addEventListener('wheel', (event) => event.preventDefault(), { passive: false }),
+    );
     const rows: Record<string, string>[] = [];
     for (const percent of [80, 30, 4]) {
       for (const app of [small, large]) await zoomOutTo(app, percent);

@@ -21,6 +21,7 @@ function checked(project: Project): Project {
 export function workedOut(label: string, edit: Edit, before: Project): Promise<Edit | undefined> {
   const attempt = pausable(() => checked(edit(before)));
   return withProgress(label, async ({ signal, report }) => {
+    const begun = performance.now();
     let steps = 0;
     while (!signal.aborted) {
       // A slice works at least as long as it took to come back to the last pause, so that coming
@@ -33,7 +34,11 @@ export function workedOut(label: string, edit: Edit, before: Project): Promise<E
         steps++;
         return now > deadline;
       });
-      if (result) return (project: Project) => (project === before ? result.value : edit(project));
+      if (result) {
+        // Drawing the result of long work is long too.
+        if (performance.now() - begun > SLICE_MILLISECONDS) await nextTask();
+        return (project: Project) => (project === before ? result.value : edit(project));
+      }
       report({
         subject: `${steps.toLocaleString('en')} steps done. Nothing changes until the last.`,
       });
