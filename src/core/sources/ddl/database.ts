@@ -77,6 +77,14 @@ export class Database {
   /** Domains and alias types, by their name in upper case. */
   readonly types = new Map<string, NativeType>();
   private readonly byName = new Map<string, Map<string | undefined, TableDraft>>();
+  private readonly referrers = new Map<string, Set<TableDraft>>();
+
+  /** The tables that have had a foreign key to a table of this name, in any schema. */
+  referrersOf({ name }: TableName): Set<TableDraft> {
+    const referrers = this.referrers.get(name.toLowerCase()) ?? new Set();
+    this.referrers.set(name.toLowerCase(), referrers);
+    return referrers;
+  }
 
   add(table: TableDraft): void {
     const namesakes = this.byName.get(table.name.toLowerCase()) ?? new Map();

@@ -53,7 +53,13 @@ function readConstraint(cursor: Cursor, table: TableDraft, script: Script): bool
   if (cursor.accept('FOREIGN KEY')) {
     const columns = readKeyColumns(cursor) ?? [];
     if (!cursor.accept('REFERENCES')) throw cursor.unexpected('REFERENCES');
-    table.keys.push({ kind: 'foreign', name, columns, place, ...readTarget(cursor, script) });
+    table.keys.push({
+      kind: 'foreign',
+      name,
+      columns,
+      place,
+      ...readTarget(cursor, table, script),
+    });
     return true;
   }
   const isUniqueIndex =
@@ -100,8 +106,13 @@ export function readKeyColumns(cursor: Cursor): string[] | undefined {
   return columns.length > 0 && columns.length === names.length ? columns : undefined;
 }
 
-function readTarget(cursor: Cursor, script: Script): Pick<KeyDraft, 'target' | 'references'> {
+function readTarget(
+  cursor: Cursor,
+  table: TableDraft,
+  script: Script,
+): Pick<KeyDraft, 'target' | 'references'> {
   const target = tableName(cursor.path(), script);
+  script.database.referrersOf(target).add(table);
   return { target, references: cursor.sees('(') ? (readKeyColumns(cursor) ?? []) : [] };
 }
 
@@ -123,7 +134,7 @@ export function readColumn(cursor: Cursor, table: TableDraft, script: Script): C
       readConstraint(cursor, table, script);
     else if (cursor.accept('PRIMARY KEY')) addTrailingKey(cursor, 'primary');
     else if (cursor.accept('UNIQUE')) addTrailingKey(cursor, 'unique');
-    else if (cursor.accept('REFERENCES')) addKey('foreign', readTarget(cursor, script));
+    else if (cursor.accept('REFERENCES')) addKey('foreign', readTarget(cursor, table, script));
     else if (cursor.sees('COMMENT') || cursor.sees('OPTIONS'))
       column.comment = readComment(cursor) ?? column.comment;
     else if (!column.type && cursor.accept('AS')) column.formula = readFormula(cursor);

@@ -99,8 +99,9 @@ describe('statements that change a table', () => {
       CREATE TABLE a (id int PRIMARY KEY, x int, y int UNIQUE);
       CREATE TABLE b (a_id int REFERENCES a (id), CONSTRAINT u UNIQUE (a_id));
       ALTER TABLE a ADD COLUMN IF NOT EXISTS z date, DROP COLUMN y, ALTER COLUMN x TYPE text USING x::text;
-      ALTER TABLE a RENAME COLUMN id TO nr;
-      ALTER TABLE a RENAME TO c;
+      ALTER TABLE a RENAME TO between_names;
+      ALTER TABLE between_names RENAME COLUMN id TO nr;
+      ALTER TABLE between_names RENAME TO c;
       ALTER TABLE b DROP CONSTRAINT u;
       DO $$ BEGIN ALTER TABLE b ADD PRIMARY KEY (a_id); EXCEPTION WHEN others THEN NULL; END $$;`);
     expect(columnsOf(result)).toEqual({ b: 'a_id INTEGER', c: 'nr INTEGER, x TEXT, z DATE' });

@@ -5,6 +5,8 @@ import type { Script } from './script';
 
 export function renameTable(table: TableDraft, { schema, name }: TableName, script: Script): void {
   const keys = keysTo(table, script);
+  const referrers = script.database.referrersOf({ schema, name });
+  for (const referrer of script.database.referrersOf(table)) referrers.add(referrer);
   const replaced = script.database.exactly({ schema, name });
   if (replaced) script.database.remove(replaced);
   script.database.remove(table);
@@ -13,7 +15,7 @@ export function renameTable(table: TableDraft, { schema, name }: TableName, scri
 }
 
 function keysTo(table: TableDraft, { database }: Script): TableDraft['keys'] {
-  return [...database.tables].flatMap(({ keys, schema }) =>
+  return [...database.referrersOf(table)].flatMap(({ keys, schema }) =>
     keys.filter(({ target }) => target && database.find(target, schema) === table),
   );
 }
