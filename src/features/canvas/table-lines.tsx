@@ -15,6 +15,9 @@ function litBy(selection: Selection): (line: SceneLine) => boolean {
   };
 }
 
+/** More lit lines than this would outshine the cards between them. */
+const MOST_BRIGHT = 24;
+
 interface Props {
   readonly lines: readonly SceneLine[];
   readonly sight: Rect;
@@ -25,9 +28,11 @@ interface Props {
 export function TableLines({ lines, sight, rectOf }: Props): ReactNode {
   const isLit = litBy(useView((view) => view.selection));
   const paths: ReactNode[] = [];
+  let lit = 0;
   for (const line of lines) {
     const [from, to] = [rectOf(line.from), rectOf(line.to)];
     if (!from || !to || !overlaps(bounds([from, to]), sight)) continue;
+    if (isLit(line)) lit++;
     paths.push(
       <path
         key={line.id}
@@ -40,7 +45,7 @@ export function TableLines({ lines, sight, rectOf }: Props): ReactNode {
   }
   return (
     <ViewportPortal>
-      <svg className="table-lines" aria-hidden>
+      <svg className="table-lines" data-crowded={lit > MOST_BRIGHT} aria-hidden>
         {paths}
       </svg>
     </ViewportPortal>
