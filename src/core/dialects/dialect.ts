@@ -24,7 +24,7 @@ export interface StatementForms {
   createTable(table: CreateTable): Sql[];
   createIndex(index: Name, table: Name, columns: Sql): Sql[];
   createView(view: Name, query: Query): Sql[];
-  replaceStage(table: Name, query: Query): Sql[];
+  replaceStage(table: Name, query: Query, compared?: readonly string[]): Sql[];
   createWorkTable(table: Name, query: Query, home?: Name): Sql[];
   dropWorkTables(tables: readonly WorkTable[], stage?: Name): Sql[];
   insert(head: Sql, query: Query): Sql[];

@@ -10,6 +10,7 @@ import {
   command,
   commentsOn,
   LOAD_IDS,
+  nameList,
   PLAIN_NUMBER,
   padDigitsWith,
   standardExpressions,
@@ -119,10 +120,11 @@ export const postgres: Dialect = {
       sql`CREATE INDEX IF NOT EXISTS ${index} ON ${table} (${columns})`,
     ],
     // Unlike a temporary table, an unlogged one can be scanned in parallel.
-    replaceStage: (table, query) => [
+    replaceStage: (table, query, compared = []) => [
       sql`DROP TABLE IF EXISTS ${table}`,
-      sql`CREATE UNLOGGED TABLE ${table} AS\n${query}`,
-      sql`ANALYZE ${table}`,
+      // By default a row past 2 kB is broken up, and each read of a hash becomes an index look-up.
+      sql`CREATE UNLOGGED TABLE ${table} WITH (toast_tuple_target = 8160) AS\n${query}`,
+      sql`ANALYZE ${table}${compared.length > 0 ? sql` (${nameList(compared)})` : sql``}`,
     ],
     createWorkTable: (table, query) => [
       sql`CREATE TEMPORARY TABLE ${table} ON COMMIT DROP AS\n${query}`,

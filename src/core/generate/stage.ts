@@ -254,6 +254,7 @@ export class Stage {
       comment: 'Stage the delivery with its hashes',
       table: this.table,
       query,
+      compared: [...this.columns.hashed.keys(), ...this.numberedKeys().map(({ column }) => column)],
     };
   }
 

@@ -126,7 +126,7 @@ export function commandsOf(statement: Statement, { forms }: Dialect): readonly S
     case 'create-view':
       return forms.createView(statement.view, statement.query);
     case 'stage':
-      return forms.replaceStage(statement.table, statement.query);
+      return forms.replaceStage(statement.table, statement.query, statement.compared);
     case 'work-table':
       return forms.createWorkTable(statement.table, statement.query, statement.home);
     case 'insert': {

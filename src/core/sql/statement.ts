@@ -98,7 +98,13 @@ export type Statement = { readonly comment?: string } & (
     }
   | { readonly kind: 'create-view'; readonly view: Name; readonly query: Query }
   /** A stage stays until the next load replaces it. A work table lasts for one load. */
-  | { readonly kind: 'stage'; readonly table: Name; readonly query: Query }
+  | {
+      readonly kind: 'stage';
+      readonly table: Name;
+      readonly query: Query;
+      /** The columns that rows are joined and grouped by, of which a planner needs statistics. */
+      readonly compared: readonly string[];
+    }
   | WorkTable
   | Insert
   | Update
