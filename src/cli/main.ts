@@ -174,9 +174,12 @@ program
   .command('try-parquet', { hidden: true })
   .action(async () => (await import('./parquet-trial')).serveTrials());
 
-// Only work on rows repeats itself enough for V8's inlining to repay its time.
 program.hook('preAction', (_, command) => {
-  if (!['import', 'run'].includes(command.name())) setFlagsFromString('--no-turbo-inlining');
+  if (['import', 'run'].includes(command.name())) return;
+  // Only work on rows repeats itself enough for V8's inlining to repay its time.
+  setFlagsFromString('--no-turbo-inlining');
+  // V8 would conclude from the lasting model that the passing SQL lasts too, and free it late.
+  setFlagsFromString('--no-allocation-site-pretenuring');
 });
 
 try {
