@@ -144,7 +144,7 @@ function Misfits({ report, back }: { report: LoadReport; back(): void }): ReactN
         <span className="muted truncated">
           {misfitCount > misfits.length &&
             `These are the first ${counted(misfits.length, 'value')}. `}
-          Their rows are in the rejects. Correct the file, or widen the type.
+          Such rows go to the rejects. Correct the file, or widen the type.
         </span>
       </BackBar>
       <ResultGrid
