@@ -7,14 +7,14 @@ export const MOST_BYTES = 400 * MEGABYTE;
 export const MOST_ZIP_BYTES = 1000 * MEGABYTE;
 /** For a DVPD document, a profile, a diagram and the manifest. */
 export const MOST_MODEL_BYTES = 20 * MEGABYTE;
-export const MOST_TABLES = 25_000;
+const MOST_TABLES = 25_000;
 export const MOST_COLUMNS = 4096;
 /** Of one DVPD document: each table counts once for each of its relations. */
 export const MOST_LOADS = 10_000;
 /** Of one DVPD document: the columns and key parts of all those loads. */
 export const MOST_LOADED_VALUES = 500_000;
 /** For the formats that are held in memory as values: Excel, JSON and Parquet. */
-export const MOST_CELLS = 25_000_000;
+const MOST_CELLS = 25_000_000;
 export const DEEPEST_NESTING = 100;
 
 /** For reading a Parquet file. The library trusts what a page says, so a damaged one can stall it. */

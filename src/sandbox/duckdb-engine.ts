@@ -10,7 +10,7 @@ interface ArrowTable {
 }
 
 /** What the blocking build (Node) and the worker build (browser) have in common. */
-export interface DuckDb {
+interface DuckDb {
   connect(): Eventually<{
     query(text: string): Eventually<ArrowTable>;
     /** Like `query`, but in slices, between which `cancelSent` is heard. */

@@ -51,7 +51,7 @@ export interface Load {
   readonly misfits: readonly MisfitValue[];
 }
 
-export function fieldType(field: Field): DataType {
+function fieldType(field: Field): DataType {
   return parseDataType(field.type) ?? TEXT;
 }
 

@@ -4,7 +4,7 @@ import { snakeCase } from '../core/project/naming';
 import { fileName } from '../core/project/paths';
 import { deliveryName } from './deliveries';
 
-export interface SampleMatch {
+interface SampleMatch {
   readonly path: string;
   readonly pipeline: string;
   readonly name: string;

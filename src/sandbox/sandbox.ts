@@ -37,7 +37,7 @@ import { describeQuery, keepQueryResult, tryHardRules } from './user-sql';
 /** What counts as added: by the last delivery, or by all the last ones that share its name. */
 export type Added = 'delivery' | 'round';
 
-export interface RebuildReport {
+interface RebuildReport {
   /** Deliveries that came from the persistent stage, and those of sources without one. */
   readonly replayed: number;
   readonly reloaded: number;

@@ -66,7 +66,7 @@ export function readable(value: Sql, type: string, dialect: Dialect): Sql {
   return parsed.kind === 'binary' ? dialect.plainText(value, parsed) : value;
 }
 
-export interface KeyPart {
+interface KeyPart {
   readonly column: DataColumn;
   /** The column name, with the role where a link has one. */
   readonly label: string;

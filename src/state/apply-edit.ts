@@ -17,7 +17,7 @@ import { useView } from './view-store';
 /** More new tables than this are left to the automatic layout. */
 export const MOST_PLACED_ONE_BY_ONE = 8;
 
-export interface EditOptions {
+interface EditOptions {
   /** See `HistoryStep`. */
   readonly joinKey?: string;
   /** Where new tables should go. */

@@ -10,7 +10,7 @@ import { filled, withPlaceholders } from '../core/project/deployed';
 import { BASELINE_PATH } from '../core/project/paths';
 import { openProject, type Project } from '../core/project/project';
 
-export type BaselineState =
+type BaselineState =
   | { readonly kind: 'none' }
   | { readonly kind: 'failed'; readonly message: string }
   | {

@@ -3,7 +3,7 @@ import { create, type StoreApi } from 'zustand';
 import { InputError } from '../core/problem';
 import type { Progress } from './progress';
 
-export interface Choice<T extends string> {
+interface Choice<T extends string> {
   readonly value: T;
   readonly label: string;
   readonly tone?: 'primary' | 'danger';
@@ -36,7 +36,7 @@ export type OpenDialog = { readonly id: number; close(): void } & (
   | { readonly kind: 'custom'; readonly Content: ComponentType<{ close(): void }> }
 );
 
-export interface Notice {
+interface Notice {
   readonly id: number;
   readonly tone: 'info' | 'error';
   readonly text: string;

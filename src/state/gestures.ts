@@ -20,7 +20,7 @@ const DRAG_THRESHOLD = 5;
 /** Beside more tables than this, a new one would be far from what the user is looking at. */
 const MOST_TO_GO_BESIDE = 12;
 
-export interface Preview {
+interface Preview {
   readonly gesture: Gesture;
   readonly warnings: readonly string[];
 }

@@ -8,7 +8,7 @@ export type { RowCount };
 export type RunView = 'loads' | 'tables' | 'checks' | 'metrics' | 'console';
 
 /** What the embedded database holds. It is no part of the project, and a reload empties it. */
-export interface RunResults {
+interface RunResults {
   /** By table id. */
   readonly counts: ReadonlyMap<string, RowCount>;
   readonly loads: readonly LoadReport[];

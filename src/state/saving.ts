@@ -6,7 +6,7 @@ import { choose, messageOf } from './dialogs';
 import { currentProject, projectName, receive, useProjectStore } from './project-store';
 import { synchronise } from './synchronise';
 
-export type SaveStatus =
+type SaveStatus =
   { readonly kind: 'saved' | 'saving' } | { readonly kind: 'failed'; readonly cause: string };
 
 export const useSaving = create<{ status: SaveStatus; flush(): Promise<void> }>(() => ({

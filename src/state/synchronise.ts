@@ -3,7 +3,7 @@ import { changesBetween, type FileChanges } from '../core/project/project';
 import { reconcile } from '../core/project/reconcile';
 import type { Replica } from '../storage/replica';
 
-export interface SyncOptions {
+interface SyncOptions {
   readonly replica: Replica;
   /** What the replica held when it last agreed with the project. */
   readonly base: ProjectFiles;
@@ -17,7 +17,7 @@ export interface SyncOptions {
   onSettled(error?: unknown): void;
 }
 
-export interface Synchroniser {
+interface Synchroniser {
   /** Writes the project's changes. With `pull`, first takes in the replica's. */
   run(options?: { pull: boolean }): Promise<void>;
   stop(): void;

@@ -7,7 +7,7 @@ import type { ImportPlan } from '../core/sources/import/plan';
 import { readFiles } from '../core/sources/import/read-files';
 import type { SourceTable } from '../core/sources/source-table';
 
-export type Files = Readonly<Record<string, string | Uint8Array>>;
+type Files = Readonly<Record<string, string | Uint8Array>>;
 
 function inputs(files: Files): InputFile[] {
   return Object.entries(files).map(([path, content]) => ({

@@ -1,7 +1,7 @@
 import { CircleAlert, Info, Lightbulb, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 
-export type Tone = 'info' | 'advice' | 'warning' | 'error';
+type Tone = 'info' | 'advice' | 'warning' | 'error';
 
 export const TONE_ICONS: Record<Tone, LucideIcon> = {
   info: Info,

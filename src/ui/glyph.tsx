@@ -22,7 +22,7 @@ const GLYPHS = {
   fact: { Icon: Sigma, colour: 'grey' },
 } satisfies Record<string, { Icon: LucideIcon; colour: string }>;
 
-export type GlyphKind = keyof typeof GLYPHS;
+type GlyphKind = keyof typeof GLYPHS;
 
 export function glyphColour(kind: GlyphKind): string {
   return GLYPHS[kind].colour;

@@ -12,7 +12,7 @@ export interface MenuItem {
 }
 
 /** Groups of items, with a line between groups. Called when the menu opens. */
-export type MenuGroups = () => readonly (readonly MenuItem[])[];
+type MenuGroups = () => readonly (readonly MenuItem[])[];
 
 interface ItemsProps {
   readonly groups: MenuGroups;

@@ -23,7 +23,7 @@ import type { TableDeclaration, TableDeclarations } from './read-tables';
 // A search for a near name reads every table, so a flood of errors goes without.
 export const MOST_SUGGESTIONS = 200;
 
-export interface TableContext {
+interface TableContext {
   readonly report: Report;
   profileOf(declaration: TableDeclaration): Profile;
   mappingsOf(table: string): readonly Mapping[];

@@ -11,7 +11,7 @@ export const MAIN_RELATION = '/';
 export const EVERY_RELATION = '*';
 
 /** A JSON object of the document. */
-export interface Declared {
+interface Declared {
   readonly path: JsonPath;
   readonly raw: JsonObject;
 }

@@ -21,7 +21,7 @@ import { quoted } from '../wording';
 import { type DerivedTable, isRefreshed, refreshPath } from './derived-table';
 import { derivedTables } from './derived-tables';
 
-export interface CheckedTables {
+interface CheckedTables {
   /** Those that SQL is written for, each after the ones that it reads. */
   readonly usable: readonly DerivedTable[];
   readonly problems: readonly Problem[];

@@ -33,7 +33,7 @@ export interface Card extends Size {
 }
 
 /** The Mapping view shows every column, however many. */
-export type CardDetail = Detail | 'complete';
+type CardDetail = Detail | 'complete';
 
 function dataRow(subject: VaultTable, column: DataColumn): CardRow {
   const isKey = isKeyPart(column) || column.isMultiActiveKey;

@@ -78,7 +78,7 @@ export function routePath(from: Rect, to: Rect, route: Route): string {
 }
 
 export const ALIGNMENTS = ['left', 'centre', 'right', 'top', 'middle', 'bottom'] as const;
-export type Alignment = (typeof ALIGNMENTS)[number];
+type Alignment = (typeof ALIGNMENTS)[number];
 
 export function align(rects: ReadonlyMap<string, Rect>, alignment: Alignment): Map<string, Point> {
   const box = bounds(rects.values());

@@ -12,7 +12,7 @@ export const SOURCE_CARD = 'source';
 const COLUMN_GAP = 168;
 const CARD_GAP = 24;
 
-export interface MappingScene extends Scene {
+interface MappingScene extends Scene {
   readonly source: Rect;
   readonly positions: ReadonlyMap<string, Point>;
 }

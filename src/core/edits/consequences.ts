@@ -55,7 +55,7 @@ const recipes = memoize((pipeline: Pipeline) => {
   return byOperation;
 });
 
-export interface HashChanges {
+interface HashChanges {
   /** Names of hubs and links whose rows would get other keys. */
   readonly keys: readonly string[];
   /** Names of tables whose unchanged rows would look changed. */

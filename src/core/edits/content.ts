@@ -81,7 +81,7 @@ function requireSameColumns({ table, declarations }: VaultTable, fields: readonl
   }
 }
 
-export interface ColumnOptions {
+interface ColumnOptions {
   /** For a satellite's first columns: which of the source's uses of the hub they describe. */
   readonly role?: string;
   /** Further properties of each target. */

@@ -9,7 +9,7 @@ export const RULES_KEY = 'deletion_detection_rules';
 
 export type DeliveryKind = 'increment' | 'full' | 'change-feed';
 
-export interface RuleEntry {
+interface RuleEntry {
   readonly raw: JsonObject;
   readonly path: JsonPath;
 }

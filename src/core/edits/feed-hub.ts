@@ -39,7 +39,7 @@ export interface KeyChoice {
   readonly role?: string;
 }
 
-export interface HubFeed {
+interface HubFeed {
   readonly relation: string;
   readonly fields: readonly string[];
 }

@@ -6,7 +6,7 @@ import { mappingsInto, propertyEdits } from './columns';
 import { type Edit, editFiles } from './edit';
 
 /** A field as it was before, and the column whose type it has taken. */
-export interface Retyping {
+interface Retyping {
   readonly outline: Outline;
   readonly field: Field;
   readonly column: SourceColumn;

@@ -58,7 +58,7 @@ export function guessRole(project: Project, hub: Hub, field: string): string {
   );
 }
 
-export interface LinkSource {
+interface LinkSource {
   readonly file: string;
   readonly name: string;
   /** It feeds each hub already, or has columns named like the hub's key. */

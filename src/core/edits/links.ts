@@ -131,7 +131,7 @@ export function adoptDrawnLinks(file: string, hubId: string): Edit {
   };
 }
 
-export interface NewLink {
+interface NewLink {
   readonly name: string;
   readonly parents: readonly KeyChoice[];
   /** The source that loads it. Without one, the link is a draft and the key fields are unused. */

@@ -12,7 +12,7 @@ import { fitVaultColumns } from './fit-vault-columns';
 import { withSampleHeaders } from './follow-names';
 import { deleteFields, fieldEntry, renameField } from './sources';
 
-export interface ColumnChanges {
+interface ColumnChanges {
   readonly added: readonly SourceColumn[];
   readonly removed: readonly Field[];
   readonly retyped: readonly { readonly field: Field; readonly column: SourceColumn }[];
@@ -21,7 +21,7 @@ export interface ColumnChanges {
 /** What happens to a field that the source no longer has. */
 export type Departure = 'keep' | 'remove' | { readonly renamedTo: string };
 
-export interface Reimport {
+interface Reimport {
   /** The document of the source. */
   readonly file: string;
   readonly source: FoundSource;

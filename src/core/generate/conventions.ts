@@ -41,7 +41,7 @@ export const EXACT_RULES: HashRules = {
 };
 
 /** A profile as the generator needs it. Binary keys are given as hex. */
-export interface Conventions {
+interface Conventions {
   /** Without hash keys: the rules for a business key's text, and the type of the key columns. */
   readonly key: HashRules;
   readonly diff: HashRules;

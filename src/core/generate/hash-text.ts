@@ -20,7 +20,7 @@ const FLOAT_WORDS: Readonly<Record<string, string>> = {
   '-infinity': '-Infinity',
 };
 
-export interface HashedText {
+interface HashedText {
   /** Undefined for a key whose parts are all NULL, which is not hashed. */
   readonly text: string | undefined;
   /** As stored. A binary hash is given as hex. Without hash keys, a key's text once more. */

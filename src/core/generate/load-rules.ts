@@ -36,7 +36,7 @@ export interface TableRules {
   recordsDeletionEvents: boolean;
 }
 
-export interface LoadRules {
+interface LoadRules {
   of(table: Table): Readonly<TableRules>;
   readonly problems: readonly Problem[];
 }

@@ -26,7 +26,7 @@ import { asHashColumn, contentRules, hashLiteral } from './hash-sql';
 import { criteriaOf, isDriven, type SatelliteContext, sameColumns } from './satellite-rows';
 import { REASONS } from './satellite-versions';
 
-export interface ChangeInputs {
+interface ChangeInputs {
   /** The queries that `versions` and `latest` name, where they are no work tables. */
   readonly named: readonly NamedQuery[];
   readonly versions: Name;

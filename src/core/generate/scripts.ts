@@ -29,7 +29,7 @@ import { tableProblems } from './table-checks';
 
 export const DDL_PATH = 'ddl.sql';
 
-export interface DdlScope {
+interface DdlScope {
   /** Ids of vault or derived tables: only these, with their ghost rows and views. */
   readonly tables?: readonly string[];
   /** One document: all that its load needs. */

@@ -38,7 +38,7 @@ export interface TableLoad {
   readonly insertedCount: Sql;
 }
 
-export interface OperationRows {
+interface OperationRows {
   readonly columns: readonly Assignment[];
   readonly where?: readonly Sql[];
 }

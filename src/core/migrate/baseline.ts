@@ -7,7 +7,7 @@ import { formatProblem, InputError, Report } from '../problem';
 import { type FileKind, fileKind, type ProjectFiles } from '../project/paths';
 
 /** A copy of the model as it was deployed, in one file. */
-export interface Baseline {
+interface Baseline {
   readonly label: string;
   readonly files: ProjectFiles;
 }

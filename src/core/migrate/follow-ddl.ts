@@ -8,7 +8,7 @@ import { type Both, both } from './pairing';
 import type { ScriptWriter } from './script-writer';
 
 /** Ids of tables, as the older and the newer DDL name them. */
-export interface TableFates {
+interface TableFates {
   /** They stay as they are, with their views and indexes, and nothing loads them any more. */
   readonly left: ReadonlySet<string>;
   /** They are renamed, kept aside, or have columns that change. */

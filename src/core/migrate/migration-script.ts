@@ -23,7 +23,7 @@ import { keepsLanding, replacesLanding, type SourcePair } from './source-changes
 import { clearMoved, copySplits } from './splits';
 import { reshapePersistentStage, staysPersistent } from './staging-changes';
 
-export interface MigrationOptions {
+interface MigrationOptions {
   /** Lets a table whose rows cannot be carried over begin anew, beside the old one. */
   readonly successors?: boolean;
 }

@@ -23,7 +23,7 @@ export interface ErasureRequest {
   readonly key: readonly string[];
 }
 
-export interface Erasure {
+interface Erasure {
   /** Personal data that the script does not reach, each in a sentence. */
   readonly unreached: readonly string[];
   /** After its commit, it fails if the database has further columns that may hold the person. */

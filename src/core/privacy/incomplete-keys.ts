@@ -7,7 +7,7 @@ import type { Version } from './vault-versions';
 // A delivery that was kept before a key gained a field has NULL there, so today's key misses it.
 
 /** An older version's group of fields, as a later version of its source has them. */
-export interface OlderGroup extends FieldGroup {
+interface OlderGroup extends FieldGroup {
   readonly pipeline: Pipeline;
   /** The key fields that the source has gained since. */
   readonly gained: readonly Field[];

@@ -109,7 +109,7 @@ export function ownsRejects({ past }: Version, pipeline: Pipeline): boolean {
   return true;
 }
 
-export interface Location {
+interface Location {
   readonly table: Name;
   readonly columns: readonly string[];
 }

@@ -1,6 +1,6 @@
 import { type CodedColumn, combinedCodes } from './coded-column';
 
-export interface Changes {
+interface Changes {
   /** Rows whose key was in the delivery before, too. */
   readonly compared: number;
   /** Rows in all deliveries but the last. */

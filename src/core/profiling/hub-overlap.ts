@@ -3,7 +3,7 @@ import type { Vault, VaultTable } from '../model/vault';
 import type { SourceProfiles } from './source-profile';
 import { shareFound, type ValueSet } from './value-set';
 
-export interface HubOverlap {
+interface HubOverlap {
   readonly hub: VaultTable;
   /** The share of the field's values that other fields already bring to the hub. */
   readonly share: number;

@@ -1,7 +1,7 @@
 import type { ProjectFiles } from './paths';
 import { changesBetween } from './project';
 
-export interface Reconciliation {
+interface Reconciliation {
   /** What only the other side changed. */
   readonly incoming: ReadonlyMap<string, string | null>;
   /** The other side's text of the files that both changed, each in its own way. */

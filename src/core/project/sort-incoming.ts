@@ -4,14 +4,14 @@ import { formatProblem, Report } from '../problem';
 import { baseName, fileKind, MANIFEST_PATH, type ProjectFiles } from './paths';
 import type { Project } from './project';
 
-export interface IncomingText {
+interface IncomingText {
   readonly path: string;
   readonly text: string;
   /** It came inside a folder or zip, whose layout is kept. */
   readonly isPacked: boolean;
 }
 
-export interface SortedIncoming {
+interface SortedIncoming {
   /** The files that belong to a project as they are, by their paths in it. */
   readonly files: ProjectFiles;
   /** `file:line:column: cause` for each of them whose JSON is broken. */

@@ -5,7 +5,7 @@ import type { Project } from '../project/project';
 import type { Proposal } from './proposal';
 import type { Proposals } from './propose';
 
-export interface MergeChoice {
+interface MergeChoice {
   readonly id: string;
   readonly name: string;
   /** Empty for a hub that is only drawn. */

@@ -76,7 +76,7 @@ export function centreName({ centre }: Proposal): string {
   return centre.kind === 'hub' ? centre.end.hub.name : centre.name;
 }
 
-export interface ProposedTable {
+interface ProposedTable {
   readonly name: string;
   readonly stereotype: Stereotype;
   readonly fields: readonly string[];

@@ -27,7 +27,7 @@ export const REASONS = {
   refresh: 'that load writes',
 } as const;
 
-export type Reason = keyof typeof REASONS;
+type Reason = keyof typeof REASONS;
 
 /** The load of a pipeline, or the refresh of a derived table. */
 export type Task = Pipeline | Pit | Bridge;

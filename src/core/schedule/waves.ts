@@ -5,7 +5,7 @@ export interface Need<T, Cause> {
   readonly cause: Cause;
 }
 
-export interface Placed<T, Cause> {
+interface Placed<T, Cause> {
   readonly item: T;
   readonly after: readonly Need<T, Cause>[];
 }

@@ -2,7 +2,7 @@ import Papa from 'papaparse';
 import { groupBy } from '../collections';
 
 /** How a CSV file is laid out, judged by its first rows. */
-export interface CsvLayout {
+interface CsvLayout {
   readonly delimiter: string;
   /** How many rows with content stand above the header. */
   readonly titleRows: number;

@@ -18,7 +18,7 @@ export interface CsvRow {
   readonly cells: readonly string[];
 }
 
-export interface CsvTable {
+interface CsvTable {
   readonly headerLine: number;
   readonly names: readonly string[];
   /** Parses as it is read, so that a large file is never held as rows. Can be read once. */

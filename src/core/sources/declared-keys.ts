@@ -41,7 +41,7 @@ export const declaredKeys = memoize(({ raw, fields }: Outline): DeclaredKeys => 
   };
 });
 
-export type Keys = Pick<SourceTable, 'primaryKey' | 'uniqueKeys' | 'foreignKeys'>;
+type Keys = Pick<SourceTable, 'primaryKey' | 'uniqueKeys' | 'foreignKeys'>;
 
 /** The keys as entries of a DVPD document. Where there is none, the entry is undefined. */
 export function keyEntries({ primaryKey, uniqueKeys, foreignKeys }: Keys): JsonObject {

@@ -19,7 +19,7 @@ export interface PlainRows {
   readonly places: readonly number[];
 }
 
-export interface PlainField {
+interface PlainField {
   readonly type: DataType;
   readonly place: number;
   /** The spelling that is tried first for a doubtful value, where that is known by now. */

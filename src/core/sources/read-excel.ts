@@ -8,7 +8,7 @@ import { readNumber } from './read-number';
 import { Literal } from './records/value';
 import { workbookParts } from './workbook-parts';
 
-export interface Sheet {
+interface Sheet {
   readonly name: string;
   /** As CSV, with a line for each row of the sheet. */
   readonly text: string;

@@ -5,7 +5,7 @@ import { digitsOf } from './read-number';
 import { type Convention, DATES, NUMBERS, type Side } from './spelling';
 
 /** Why a value cannot be stored in its type without loss. Continues a sentence about the value. */
-export interface Misfit {
+interface Misfit {
   readonly cause: string;
 }
 

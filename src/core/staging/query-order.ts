@@ -24,7 +24,7 @@ export function tablesFed(project: Project, pipeline: Pipeline): string[] {
   return unique(fed.map(({ table }) => table.id));
 }
 
-export interface QueryOrder {
+interface QueryOrder {
   /** The pipelines with a source query, each after those that it reads. */
   readonly pipelines: readonly Pipeline[];
   /** One for each pipeline of a circle. */

@@ -4,7 +4,7 @@ import { hasViews, VALID_FROM, VALID_TO } from '../generate/names';
 import type { Project } from '../project/project';
 import { viewedTable } from './source-query';
 
-export interface ReadableColumn {
+interface ReadableColumn {
   /** In lower case. */
   readonly name: string;
   readonly type: string;

@@ -13,7 +13,7 @@ import { quoted } from '../wording';
 import { isPersistent } from './persistent-stage';
 import { DELIVERIES_PATH, replayScript } from './replay-scripts';
 
-export interface KeptDelivery {
+interface KeptDelivery {
   readonly pipeline: Pipeline;
   readonly loadDate: string;
 }

@@ -25,7 +25,7 @@ export function replayScript(pipeline: Pipeline, dialectName: DialectName): stri
 }
 
 /** It leaves out what the load log has, so a rebuild that was stopped goes on where it was. */
-export function waitingDeliveries(pipelines: readonly Pipeline[], dialectName: DialectName): Sql {
+function waitingDeliveries(pipelines: readonly Pipeline[], dialectName: DialectName): Sql {
   // Other environments may keep their deliveries in the same table.
   const isOwn =
     pipelines.some((each) => declaredName(each) !== each.name) &&

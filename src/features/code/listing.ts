@@ -39,7 +39,7 @@ export interface NoListing {
   readonly hasErrors?: boolean;
 }
 
-export type Looking = Pick<View, 'tab' | 'source' | 'selection' | 'cursor'>;
+type Looking = Pick<View, 'tab' | 'source' | 'selection' | 'cursor'>;
 
 /** With more tables than this, the DDL follows the source instead of showing all. */
 const MOST_TABLES_AT_ONCE = 150;

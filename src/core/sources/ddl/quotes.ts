@@ -1,7 +1,7 @@
 import type { Flavour } from './flavour';
 
 /** A stretch of quoted text. `end` is undefined when it never closes. */
-export interface Quoted {
+interface Quoted {
   readonly kind: 'string' | 'name';
   readonly text: string;
   readonly end: number | undefined;

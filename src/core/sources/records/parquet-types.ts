@@ -2,7 +2,7 @@ import type { SchemaElement } from 'hyparquet';
 import { withoutTrailingZeros } from '../read-number';
 
 /** A Parquet column's portable type, and the exact text of a value as the library decodes it. */
-export interface Leaf {
+interface Leaf {
   readonly type: string;
   print(value: unknown): string;
 }

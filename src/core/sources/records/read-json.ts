@@ -8,7 +8,7 @@ import { isList, isRecord, Literal, type Value } from './value';
 const ENVELOPE = /^(data|items|results?|records|rows|values?|entries|content|elements)$/i;
 
 /** The records of one table. Without a `name`, it is the table that the file is named after. */
-export interface RecordSet {
+interface RecordSet {
   readonly name?: string;
   readonly records: readonly Value[];
 }
