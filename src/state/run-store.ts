@@ -3,8 +3,6 @@ import type { EngineName } from '../sandbox/engine';
 import type { CheckResult, LoadReport, RowCount } from '../sandbox/reports';
 import type { Refusal } from '../sandbox/sandbox-worker';
 
-export type { RowCount };
-
 export type RunView = 'loads' | 'tables' | 'checks' | 'metrics' | 'console';
 
 /** What the embedded database holds. It is no part of the project, and a reload empties it. */
