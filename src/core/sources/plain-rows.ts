@@ -1,4 +1,5 @@
 import type { DataType } from '../sql/data-type';
+import { TEXT } from '../sql/type-fit';
 import type { CsvForm } from './csv-rows';
 import { ISO_DATE, ISO_TIME } from './read-moment';
 import type { Side } from './spelling';
@@ -32,7 +33,6 @@ const FEWEST_ROWS = 1000;
 const MOST_CHARACTERS = 4_000_000;
 /** This bounds what a pattern must remember. */
 const LONGEST_TEXT = 50_000;
-const ANY_TEXT: DataType = { kind: 'text', isPadded: false };
 const SAFE_DIGITS = { 2: 4, 4: 9, 8: 18 };
 
 function time(precision = 6): string {
@@ -100,7 +100,7 @@ function rowPatterns(
   const hasContent = `(?=(?:[^\\S\\n]|["${delimiter}]){0,4096}[^\\s"${delimiter}])`;
   const isNoHeader = `(?!"?${first.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}"?${mark})`;
   return header.map((_, place) => {
-    const { type = ANY_TEXT, side } = byPlace.get(place) ?? {};
+    const { type = TEXT, side } = byPlace.get(place) ?? {};
     const start = place === 0 ? `(?!\\uFEFF)${hasContent}${isNoHeader}` : '';
     // The last row with content is never plain, as it may be a total.
     const end = place === header.length - 1 ? `\\n${hasContent}` : mark;

@@ -1,6 +1,7 @@
 import type { Field } from '../compiler/outline';
 import { InputError } from '../problem';
 import { type DataType, parseDataType } from '../sql/data-type';
+import { TEXT } from '../sql/type-fit';
 import { isDelivered } from '../staging/hard-rules';
 import { listed, nearName, quoted } from '../wording';
 import { columnKey } from './csv-layout';
@@ -47,7 +48,6 @@ interface FieldReader {
   readonly place: number;
 }
 
-const ANY_TEXT: DataType = { kind: 'text', isPadded: false };
 const EITHER: Side[] = [0, 1];
 const NO_MISFITS: readonly MisfitValue[] = [];
 
@@ -125,7 +125,7 @@ function openForFields(
   const places = new Map(table.names.map((name, place) => [columnKey(name), place]));
   const exactPlaces = new Map(table.names.map((name, place) => [name, place]));
   const readers = fields.map((field): FieldReader => {
-    const type = parseDataType(field.type) ?? ANY_TEXT;
+    const type = parseDataType(field.type) ?? TEXT;
     const convention = conventionOf(type);
     const stated = convention && statedSide(convention, field.raw);
     const place = exactPlaces.get(field.name) ?? places.get(columnKey(field.name)) ?? -1;

@@ -1,4 +1,5 @@
 import type { DataType } from '../sql/data-type';
+import { MICROSECOND_DIGITS } from '../sql/type-fit';
 import { counted } from '../wording';
 import { momentParts, readTime } from './read-moment';
 import { digitsOf } from './read-number';
@@ -12,7 +13,6 @@ interface Misfit {
 export const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const TRUE = /^(true|t|yes|y|1|wahr|ja)$/i;
 const FALSE = /^(false|f|no|n|0|falsch|nein)$/i;
-const MICROSECOND_DIGITS = 6;
 
 /** How database exports write a missing number or date. In a text column these are text. */
 export function isMissing(trimmed: string): boolean {

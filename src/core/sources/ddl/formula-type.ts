@@ -1,12 +1,12 @@
 import type { DataType } from '../../sql/data-type';
+import { BIGINT, TEXT } from '../../sql/type-fit';
 import { Cursor } from './cursor';
 import { readNativeType } from './native-type';
-import { ANY_TEXT, portableType } from './portable-type';
+import { portableType } from './portable-type';
 import { type Token, words } from './token';
 
 const ARITHMETIC = words('+ - * / % . , ( ) ISNULL COALESCE NULLIF NVL IFNULL ABS ROUND');
 const COUNTING = words('YEAR MONTH DAY DATEPART DATEDIFF LEN LENGTH DATALENGTH CHECKSUM GETLEVEL');
-const BIGINT: DataType = { kind: 'integer', bytes: 8 };
 
 /** The type of a computed column, where its formula shows it. Text holds every other result. */
 export function formulaType(
@@ -24,7 +24,7 @@ export function formulaType(
     }),
   );
   const isNumber = [...kinds].every((kind) => /^(integer|decimal|float)$/.test(kind ?? ''));
-  if (!isNumber) return ANY_TEXT;
+  if (!isNumber) return TEXT;
   if (kinds.has('float')) return { kind: 'float', bytes: 8 };
   return kinds.has('decimal') ? { kind: 'decimal' } : BIGINT;
 }

@@ -1,4 +1,5 @@
 import { type DataType, parseDataType } from '../../sql/data-type';
+import { TEXT } from '../../sql/type-fit';
 import type { NativeType } from './database';
 import type { Flavour } from './flavour';
 
@@ -149,11 +150,9 @@ function byName(rules: Rules): Map<string, Rule> {
 const COMMON_RULES = byName(COMMON);
 const OWN_RULES = new Map(Object.entries(OWN).map(([name, rules]) => [name, byName(rules)]));
 
-export const ANY_TEXT: DataType = { kind: 'text', isPadded: false };
-
 /** Undefined for a type that we do not know. */
 export function portableType(type: NativeType): DataType | undefined {
-  if (type.isArray) return ANY_TEXT;
+  if (type.isArray) return TEXT;
   const rule = OWN_RULES.get(type.flavour)?.get(type.name) ?? COMMON_RULES.get(type.name);
   if (typeof rule !== 'function') return rule === undefined ? undefined : parseDataType(rule);
   return parseDataType(rule(type.sizes.map(Number), type));

@@ -1,5 +1,6 @@
 import { uniqueBy } from '../../collections';
 import { type DataType, formatDataType } from '../../sql/data-type';
+import { TEXT } from '../../sql/type-fit';
 import { quoted } from '../../wording';
 import type { FoundSource, Remark } from '../findings';
 import type { ForeignKey, SourceColumn } from '../source-table';
@@ -14,7 +15,7 @@ import {
 } from './database';
 import { formulaType } from './formula-type';
 import { formatNativeType } from './native-type';
-import { ANY_TEXT, portableType } from './portable-type';
+import { portableType } from './portable-type';
 import { Unreadable } from './token';
 
 type Warn = (place: Place, message: string) => void;
@@ -62,7 +63,7 @@ function computedType(column: ColumnDraft, table: TableDraft, database: Database
       return operand && statedType(operand, database);
     });
   } catch (error) {
-    if (error instanceof Unreadable) return ANY_TEXT;
+    if (error instanceof Unreadable) return TEXT;
     throw error;
   }
 }
@@ -85,7 +86,7 @@ function toColumn(
   }
   return {
     name,
-    type: formatDataType(type ?? ANY_TEXT),
+    type: formatDataType(type ?? TEXT),
     nativeType: native ? formatNativeType(native) : formula && 'computed',
     comment: column.comment?.trim() || undefined,
     isNotNull: column.isNotNull,

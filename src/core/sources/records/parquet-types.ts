@@ -1,3 +1,4 @@
+import { bytesToHex } from '@noble/hashes/utils.js';
 import type { SchemaElement } from 'hyparquet';
 import { withoutTrailingZeros } from '../read-number';
 
@@ -11,12 +12,9 @@ const UNIT_DIGITS = { MILLIS: 3, MICROS: 6, NANOS: 9 } as const;
 const TEXT_DECODER = new TextDecoder('utf-8', { ignoreBOM: true });
 const LAST_MILLISECOND = 8.64e15;
 
-const hex = (bytes: Uint8Array): string =>
-  Array.from(bytes, (byte) => byte.toString(16).padStart(2, '0')).join('');
-
 function wholeNumber(value: unknown): bigint {
   if (!(value instanceof Uint8Array)) return BigInt(String(value));
-  return BigInt.asIntN(value.length * 8, BigInt(`0x0${hex(value)}`));
+  return BigInt.asIntN(value.length * 8, BigInt(`0x0${bytesToHex(value)}`));
 }
 
 function decimalText(unscaled: bigint, scale: number): string {
@@ -93,5 +91,8 @@ export function leafOf(element: SchemaElement): Leaf {
   if (type === 'BOOLEAN') return { type: 'BOOLEAN', print: String };
   if (annotation && annotation !== 'BSON' && annotation !== 'INTERVAL')
     return { type: 'TEXT', print: plainText };
-  return { type: 'VARBINARY', print: (value) => (value instanceof Uint8Array ? hex(value) : '') };
+  return {
+    type: 'VARBINARY',
+    print: (value) => (value instanceof Uint8Array ? bytesToHex(value) : ''),
+  };
 }
