@@ -23,6 +23,12 @@ export function uniqueBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): T[] {
   return [...firsts.values()];
 }
 
+export function batchesOf<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, at) =>
+    items.slice(at * size, (at + 1) * size),
+  );
+}
+
 export function sameItems(a: readonly unknown[], b: readonly unknown[]): boolean {
   return a.length === b.length && a.every((item, index) => item === b[index]);
 }

@@ -104,7 +104,12 @@ export const bigquery: Dialect = {
     hasFarDates: false,
   },
   physicalOptions: ['cluster_by'],
-  syntax: { ...standardSyntax, unionDistinct: 'UNION DISTINCT', oneRow: sql`UNNEST([1])` },
+  syntax: {
+    ...standardSyntax,
+    unionDistinct: 'UNION DISTINCT',
+    oneRow: sql`UNNEST([1])`,
+    catalogue: (schema) => sql`${name(schema)}.INFORMATION_SCHEMA`,
+  },
 
   ...standardExpressions,
   plainText,

@@ -42,6 +42,8 @@ export interface Syntax {
   /** Ends a query whose expressions the planner would otherwise copy into the query around it. */
   readonly fence?: Sql;
   workTable(name: string): Name;
+  /** Where the catalogue's views of a schema are. */
+  catalogue(schema: string): Sql;
   /** The line that must stand between two scripts in one file. */
   readonly scriptBreak?: string;
 }
@@ -139,6 +141,8 @@ export interface Dialect extends Expressions {
     /** Whether WITH can only start a statement. */
     readonly hasNoNestedWith?: boolean;
     readonly isInsertOnly?: boolean;
+    /** Whether an installation may lack the catalogue's views. */
+    readonly hasNoCatalogue?: boolean;
   };
   /** Whether joins use indexes and several cores, where windows and work tables use neither. */
   readonly favoursJoins?: boolean;

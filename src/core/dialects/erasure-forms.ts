@@ -1,4 +1,4 @@
-import { cast, name, type Sql, sql, text } from '../sql/fragment';
+import { cast, type Sql, sql, text } from '../sql/fragment';
 import { TEXT } from '../sql/type-fit';
 import type { DialectName } from './dialect-names';
 
@@ -7,8 +7,6 @@ export interface ErasureForms {
   /** A text that cannot be guessed, and another for each row. */
   readonly randomText: Sql;
   member(json: Sql, key: string): Sql;
-  /** Where the catalogue's views of a schema are. */
-  catalogue(schema: string): Sql;
 }
 
 const STRING = String.raw`"([^"\\]|\\.)*"`;
@@ -21,19 +19,16 @@ function keyPattern(key: string): string {
 /** Its first group is the value, as a JSON string. */
 const valuePattern = (key: string, string = STRING): Sql => text(`${keyPattern(key)}(${string})`);
 
-const standard = { catalogue: () => sql`INFORMATION_SCHEMA` };
 const path = (key: string): Sql => text(`$.${JSON.stringify(key)}`);
 
 /** Undefined for a database that cannot change a row. */
 export const ERASURE_FORMS: Record<DialectName, ErasureForms | undefined> = {
   postgres: {
-    ...standard,
     randomText: cast(sql`gen_random_uuid()`, TEXT),
     member: (json, key) =>
       sql`(CAST(substring(${json} FROM ${valuePattern(key)}) AS JSON) #>> '{}')`,
   },
   duckdb: {
-    ...standard,
     randomText: cast(sql`uuid()`, TEXT),
     // Without the json extension, the escapes are read one by one.
     member: (json, key) => sql`array_to_string(list_transform(
@@ -46,26 +41,21 @@ export const ERASURE_FORMS: Record<DialectName, ErasureForms | undefined> = {
 ), '')`,
   },
   snowflake: {
-    ...standard,
     randomText: sql`uuid_string()`,
     member: (json, key) => cast(sql`get(parse_json(${json}), ${text(key)})`, TEXT),
   },
   sqlserver: {
-    ...standard,
     randomText: cast(sql`NEWID()`, { ...TEXT, length: 36 }),
     // JSON_VALUE gives NULL for more than 4,000 characters.
     member: (json, key) =>
       sql`(SELECT xvw_value FROM OPENJSON(${json}) WITH (xvw_value NVARCHAR(MAX) ${path(key)}))`,
   },
   bigquery: {
-    ...standard,
     randomText: sql`generate_uuid()`,
     member: (json, key) =>
       sql`json_value(regexp_extract(${json}, ${valuePattern(key, STRING.replace('(', '(?:'))}), '$')`,
-    catalogue: (schema) => sql`${name(schema)}.INFORMATION_SCHEMA`,
   },
   databricks: {
-    ...standard,
     randomText: sql`uuid()`,
     member: (json, key) =>
       sql`try_element_at(from_json(${json}, 'map<string,string>'), ${text(key)})`,

@@ -149,6 +149,7 @@ export const spark: Dialect = {
     },
     hasFarDates: true,
     isInsertOnly: true,
+    hasNoCatalogue: true,
   },
   physicalOptions: ['format'],
   syntax: standardSyntax,

@@ -1,3 +1,4 @@
+import { batchesOf } from '../collections';
 import type { DataType } from '../sql/data-type';
 import {
   caseOf,
@@ -41,6 +42,7 @@ export const standardSyntax: Syntax = {
   concatenation: ' || ',
   unionDistinct: 'UNION',
   workTable: (table) => name(table),
+  catalogue: () => sql`INFORMATION_SCHEMA`,
 };
 
 export const nameList = (names: readonly string[]): Sql => list(names.map((each) => name(each)));
@@ -110,9 +112,7 @@ function joinTexts(texts: readonly Sql[], separator: string): Sql {
   if (texts.length <= MOST_ARGUMENTS) {
     return sql`concat_ws(\n  ${list([text(separator), ...texts], ',\n')}\n)`;
   }
-  const chunks = Array.from({ length: Math.ceil(texts.length / MOST_ARGUMENTS) }, (_, index) =>
-    joinTexts(texts.slice(index * MOST_ARGUMENTS, (index + 1) * MOST_ARGUMENTS), separator),
-  );
+  const chunks = batchesOf(texts, MOST_ARGUMENTS).map((batch) => joinTexts(batch, separator));
   return joinTexts(chunks, separator);
 }
 

@@ -1,3 +1,4 @@
+import { batchesOf } from '../collections';
 import { type Dialect, META_SCHEMA } from '../dialects/dialect';
 import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
@@ -37,8 +38,7 @@ function martTable<Row>(
   const names = list(Object.keys(columns).map((column) => name(column)));
   const tuple = (row: Row): Sql =>
     sql`(${list(Object.values(columns).map(([, read]) => literalOf(read(row), dialect)))})`;
-  const inserts = Array.from({ length: Math.ceil(rows.length / ROWS_PER_INSERT) }, (_, at) => {
-    const batch = rows.slice(at * ROWS_PER_INSERT, (at + 1) * ROWS_PER_INSERT);
+  const inserts = batchesOf(rows, ROWS_PER_INSERT).map((batch) => {
     const insert = sql`INSERT INTO ${table} (${names}) VALUES\n  ${list(batch.map(tuple), ',\n')}`;
     return printStatement(command([insert]), dialect);
   });

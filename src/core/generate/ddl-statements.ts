@@ -6,6 +6,7 @@ import type { Vault, VaultTable } from '../model/vault';
 import { parseDataType } from '../sql/data-type';
 import { name, typeName } from '../sql/fragment';
 import type { Statement } from '../sql/statement';
+import { BIGINT, TEXT } from '../sql/type-fit';
 import { persistentStageDdl } from '../staging/delivery';
 import { hardRules } from '../staging/hard-rules';
 import { isPersistent, PERSISTENT_SCHEMA } from '../staging/persistent-stage';
@@ -13,13 +14,29 @@ import { sequenceTableDdl } from './change-feed';
 import { conventionsOf, typeOf } from './conventions';
 import { logTablesDdl } from './load-log';
 import { logViewsDdl } from './log-views';
-import { hasLandingTable, LANDING_SCHEMA, sourceColumns, sourceTable, stageTable } from './names';
+import {
+  hasLandingTable,
+  LANDING_SCHEMA,
+  LAYOUTS_TABLE,
+  sourceColumns,
+  sourceTable,
+  stageTable,
+} from './names';
 import { withPersonalNotes } from './personal-notes';
 import { keyTableDdl, numberedTables } from './sequence-keys';
 import { tableProblems } from './table-checks';
 import { tableDdl } from './table-ddl';
 
 const ORDER = ['hub', 'lnk', 'sat', 'ref'];
+
+const LAYOUTS_DDL: Statement = {
+  kind: 'create-table',
+  table: LAYOUTS_TABLE,
+  description: 'A fingerprint of the columns and keys of each table that a migration has touched.',
+  columns: Object.entries({ migration: BIGINT, table_name: TEXT, layout: TEXT }).map(
+    ([column, type]) => ({ name: column, type: typeName(type), isRequired: true }),
+  ),
+};
 
 export function createSchemas(schemas: readonly string[], dialect: Dialect): Statement {
   const names = unique(schemas.map((schema) => schema.toLowerCase())).sort(byCodePoint);
@@ -95,6 +112,7 @@ export function pipelinesDdl(
     ...dialect.session.setUp(needsOf(pipelines)),
     ...logTablesDdl(dialect),
     ...logViewsDdl(),
+    LAYOUTS_DDL,
     ...landed.map(landingTable),
     ...persistentStageDdl(pipelines),
     ...tablesDdl(vault, tables, dialect),

@@ -12,6 +12,7 @@ import { sourceQueryOf } from '../staging/source-query';
 export const LANDING_SCHEMA = 'landing';
 export const LOADS_TABLE = name(META_SCHEMA, 'loads');
 export const REJECTS_TABLE = name(META_SCHEMA, 'rejects');
+export const LAYOUTS_TABLE = name(META_SCHEMA, 'table_layouts');
 export const VALID_FROM = 'dv_valid_from';
 export const VALID_TO = 'dv_valid_to';
 /** Starts the names of work tables and their columns, and so no name of a user's. */

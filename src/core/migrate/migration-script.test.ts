@@ -336,6 +336,58 @@ onEachEngine((engine) => {
     expect(await vault.column('SELECT count(*) FROM vault.shop')).toEqual(['3']);
   });
 
+  describe('a table that comes back', () => {
+    const shops = pipelineOf({ shop: ['TEXT', 'shop'] }, [hubOf('shop')], {
+      pipeline_name: 'shops',
+    });
+    const removed = async (model) => {
+      const vault = await loaded(model, 'a red');
+      await migrateTo(vault, projectOf(shops));
+      return vault;
+    };
+    const ruled = [{ field_type: 'VARCHAR(10)', xvw_hard_rule: "'x' || id" }, 'item'];
+
+    it('goes on with its history where its layout is the same', async () => {
+      const vault = await removed(itemPipeline());
+      await migrateTo(vault, projectOf(itemPipeline()));
+      await vault.loadEach(rows('a red'), rows('a blue'));
+      expect(await vault.versions()).toEqual(['a red', 'a blue']);
+    });
+
+    it.each([
+      ['another key hash', itemPipeline(), { xvw_key_case: 'upper' }],
+      ['another rule for its key', itemPipeline({ id: ruled, ...COLOUR })],
+      ['another diff hash', itemPipeline(), { xvw_trim_content: true }],
+      ['a wider column', itemPipeline({ colour: 'TEXT' })],
+      ['sets of rows', itemPipeline(COLOUR, { is_multiactive: true })],
+    ])('stops the script where it has %s', async (_, model, profile) => {
+      const vault = await removed(itemPipeline());
+      await expect(
+        migrateTo(vault, projectOf(model, profile), { successors: true }),
+      ).rejects.toThrow(/the database has vault\.\w+ already/);
+    });
+
+    it('is known by its last layout, and made anew once it is out of the way', async () => {
+      const vault = await loaded(itemPipeline(), 'a red');
+      for (const model of [shops, itemPipeline(), itemPipeline(WITH_AGE), shops])
+        await migrateTo(vault, projectOf(model));
+      await expect(migrateTo(vault, projectOf(itemPipeline()))).rejects.toThrow(
+        'vault.info already',
+      );
+      await engine().run('DROP TABLE vault.info CASCADE; DROP TABLE landing.feed');
+      await migrateTo(vault, projectOf(itemPipeline()));
+      await vault.load(rows('a blue'));
+      expect(await vault.versions()).toEqual(['a blue']);
+    });
+
+    it('stops the script where no migration saw it go', async () => {
+      const vault = await loaded(itemPipeline(), 'a red');
+      const { script } = migrationOf(projectOf(shops), projectOf(itemPipeline()), engine().dialect);
+      await expect(engine().run(script)).rejects.toThrow('vault.item already');
+      expect(await vault.versions()).toEqual(['a red']);
+    });
+  });
+
   it('begins successors beside the old tables when a key changes', async () => {
     const vault = await loaded(itemPipeline(), 'a red');
     const model = itemPipeline({ ...COLOUR, shop: ['TEXT', 'item'] });

@@ -18,6 +18,7 @@ import { keptTable, moveTables } from './move-tables';
 import { type Both, both, differs } from './pairing';
 import { forgottenRecordSources } from './record-sources';
 import { reshapeTable, widenColumn } from './reshape-table';
+import { checkReturningTables } from './returning-tables';
 import { type LeftBehind, ScriptWriter } from './script-writer';
 import { keepsLanding, replacesLanding, type SourcePair } from './source-changes';
 import { clearMoved, copySplits } from './splits';
@@ -79,18 +80,19 @@ function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
     .filter(({ changes }) => changes.some(({ isCommentOnly }) => !isCommentOnly))
     .map((table) => both(table, tableName));
   const disturbed = [...altered, ...moves];
+  const [created, left] = [
+    without('after'),
+    without('before').filter((table) => !isInTheWay(table)),
+  ];
 
+  checkReturningTables(writer, comparison, owned, { created, left });
   followDdl(writer, vault, {
-    left: new Set(
-      without('before')
-        .filter((table) => !isInTheWay(table))
-        .map(idOf),
-    ),
+    left: new Set(left.map(idOf)),
     disturbed: {
       before: new Set([...keptAside, ...disturbed.map(({ before }) => before)].map(idOf)),
       after: new Set(disturbed.map(({ after }) => idOf(after))),
     },
-    created: new Set(without('after').map(idOf)),
+    created: new Set(created.map(idOf)),
   });
   moveTables(writer, keptAside, moves);
   const placeOf = (old: Name): Name => (isInTheWay(old) ? keptTable(writer, old) : old);

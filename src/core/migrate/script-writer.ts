@@ -15,7 +15,7 @@ import type { Comparison } from './compare-projects';
 import { type Both, both } from './pairing';
 
 /** In the order of the script. DuckDB alters no table that its transaction has updated. */
-const PHASES = ['prepare', 'move', 'reshape', 'create', 'rewrite', 'finish'] as const;
+const PHASES = ['check', 'prepare', 'move', 'reshape', 'create', 'rewrite', 'finish'] as const;
 
 type Phase = (typeof PHASES)[number];
 
@@ -145,7 +145,8 @@ export class ScriptWriter {
     const { compileLate } = this.alterations;
     const byPhase = groupBy(this.written, ({ phase }) => phase);
     return PHASES.flatMap((phase) => byPhase.get(phase) ?? []).map(({ phase, statement }) => {
-      const isSafe = phase === 'prepare' || phase === 'move' || statement.kind === 'create-view';
+      const isSafe =
+        PHASES.indexOf(phase) < PHASES.indexOf('reshape') || statement.kind === 'create-view';
       if (!compileLate || isSafe) return statement;
       const code = commandsOf(statement, this.dialect).map(compileLate);
       return { kind: 'command', comment: statement.comment, code };

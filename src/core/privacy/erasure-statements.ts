@@ -110,7 +110,7 @@ export function erasureStatements(
   ).filter((table) => !stored.has(idOf(table)));
   // There is no stage here, so a dialect that drops it too is given one of the work tables.
   const cleanUp = dialect.forms.dropWorkTables(workTables, workTables[0].table);
-  const leftovers = leftoversQuery(strata, forms);
+  const leftovers = leftoversQuery(strata, dialect);
   return [
     command(session.begin),
     command(

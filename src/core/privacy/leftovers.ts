@@ -3,7 +3,7 @@ import { allColumns } from '../compiler/columns';
 import { keyOwnerOf } from '../compiler/outline';
 import { derivedName, isRefreshed } from '../derived/derived-table';
 import { derivedTables } from '../derived/derived-tables';
-import type { ErasureForms } from '../dialects/erasure-forms';
+import type { Dialect } from '../dialects/dialect';
 import {
   hasLandingTable,
   idOf,
@@ -86,7 +86,7 @@ function passedOver({ version: { project } }: Stratum): Name[] {
  * catalogue: those that no version of the model accounts for, if they are named like a personal
  * column or lie in a table with one, and those whose rows the person's key no longer finds.
  */
-export function leftoversQuery(strata: readonly Stratum[], forms: ErasureForms): Query {
+export function leftoversQuery(strata: readonly Stratum[], { syntax }: Dialect): Query {
   const stored = strata.flatMap(storedColumns);
   const personal = stored.filter(({ isPersonal, isReached }) => isPersonal && isReached !== false);
   const names = new Set(personal.map(({ column }) => column));
@@ -130,10 +130,10 @@ export function leftoversQuery(strata: readonly Stratum[], forms: ErasureForms):
           sql`c.TABLE_NAME AS kept_table`,
           sql`c.COLUMN_NAME AS not_erased`,
         ],
-        from: sql`${forms.catalogue(schema)}.COLUMNS AS c`,
+        from: sql`${syntax.catalogue(schema)}.COLUMNS AS c`,
         joins: [
           join(
-            sql`${forms.catalogue(schema)}.TABLES AS t`,
+            sql`${syntax.catalogue(schema)}.TABLES AS t`,
             sql`t.TABLE_SCHEMA = c.TABLE_SCHEMA`,
             sql`t.TABLE_NAME = c.TABLE_NAME`,
           ),

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, it } from 'vitest';
 import { renameTable } from '../../core/edits/tables';
 import { openEngine } from '../../sandbox/node-engines';
 import { migrateTo, migrationOf } from '../migrating';
-import { fullExtract, itemPipeline, projectOf, TestVault } from '../test-vault';
+import { fullExtract, hubOf, itemPipeline, pipelineOf, projectOf, TestVault } from '../test-vault';
 import { expectSameLoads, repeatLoad } from './parity';
 import { openSpark } from './spark-engine';
 
@@ -42,6 +42,21 @@ it("gives PostgreSQL's history on Spark after a migration", async () => {
   const expected = await vault.column(history);
   expect(expected).toHaveLength(4);
   expect((await spark.query(history)).flat().sort()).toEqual(expected.sort());
+});
+
+it('takes up a table that comes back on Spark only with its layout', async () => {
+  const other = projectOf(
+    pipelineOf({ shop: ['TEXT', 'shop'] }, [hubOf('shop')], { pipeline_name: 'shops' }),
+  );
+  const deliveries = [[['a', 'red']]];
+  const first = await expectSameLoads(postgres, spark, { document: itemPipeline(), deliveries });
+  const migrate = (from, to) => spark.run(migrationOf(from, to, 'spark').script);
+  await migrate(first, other);
+  await expect(
+    migrate(other, projectOf(itemPipeline(), { xvw_key_case: 'upper' })),
+  ).rejects.toThrow('the database has vault.item already');
+  await migrate(other, first);
+  expect(await spark.query('SELECT colour FROM vault.info_current')).toEqual([['red']]);
 });
 
 it('writes changed comments on Spark', async () => {

@@ -12,6 +12,34 @@
 -- feed (additive): The field age INTEGER is added.
 -- feed (additive): The field colour goes from VARCHAR(10) to VARCHAR(20).
 
+-- Note the layouts, for a later model that has one of these tables again
+INSERT INTO vault_meta.table_layouts (
+  migration,
+  table_name,
+  layout
+)
+SELECT
+  migration,
+  table_name,
+  layout
+FROM (
+  SELECT
+    'vault.thing' AS table_name,
+    'a3a07fa84d816669' AS layout
+  UNION ALL
+  SELECT
+    'vault.info' AS table_name,
+    'eafccd364f2bb325' AS layout
+  UNION ALL
+  SELECT
+    'landing.feed' AS table_name,
+    '4293306338bd11ca' AS layout
+) AS noted
+CROSS JOIN (
+  SELECT coalesce(max(migration), 0) + 1 AS migration
+  FROM vault_meta.table_layouts
+) AS this;
+
 -- Rename vault.item to vault.thing
 ALTER TABLE vault.item RENAME TO vault.thing;
 

@@ -81,6 +81,13 @@ LEFT JOIN vault_meta.load_metrics AS run
     AND run.pipeline = rejected.pipeline
 GROUP BY rejected.pipeline, rejected.table_name, rejected.reason;
 
+CREATE TABLE IF NOT EXISTS vault_meta.table_layouts (
+  migration BIGINT NOT NULL,
+  table_name TEXT NOT NULL,
+  layout TEXT NOT NULL
+);
+COMMENT ON TABLE vault_meta.table_layouts IS 'A fingerprint of the columns and keys of each table that a migration has touched.';
+
 -- Where a delivery of feed lands
 CREATE TABLE IF NOT EXISTS landing.feed (
   id VARCHAR(10),

@@ -18,6 +18,34 @@ DECLARE @lock INT;
 BEGIN TRY
 BEGIN TRANSACTION;
 
+-- Note the layouts, for a later model that has one of these tables again
+INSERT INTO vault_meta.table_layouts (
+  migration,
+  table_name,
+  layout
+)
+SELECT
+  migration,
+  table_name,
+  layout
+FROM (
+  SELECT
+    N'vault.thing' AS table_name,
+    N'0899d68bfdc690b8' AS layout
+  UNION ALL
+  SELECT
+    N'vault.info' AS table_name,
+    N'4c61d0a1276aece2' AS layout
+  UNION ALL
+  SELECT
+    N'landing.feed' AS table_name,
+    N'1a3684c07fb19392' AS layout
+) AS noted
+CROSS JOIN (
+  SELECT coalesce(max(migration), 0) + 1 AS migration
+  FROM vault_meta.table_layouts
+) AS this;
+
 -- Rename vault.item to vault.thing
 EXEC sys.sp_rename N'vault.item', N'thing', N'OBJECT';
 
