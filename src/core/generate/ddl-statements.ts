@@ -6,7 +6,6 @@ import type { Vault, VaultTable } from '../model/vault';
 import { parseDataType } from '../sql/data-type';
 import { name, typeName } from '../sql/fragment';
 import type { Statement } from '../sql/statement';
-import { BIGINT, TEXT } from '../sql/type-fit';
 import { persistentStageDdl } from '../staging/delivery';
 import { hardRules } from '../staging/hard-rules';
 import { isPersistent, PERSISTENT_SCHEMA } from '../staging/persistent-stage';
@@ -17,7 +16,7 @@ import { logViewsDdl } from './log-views';
 import {
   hasLandingTable,
   LANDING_SCHEMA,
-  LAYOUTS_TABLE,
+  rejectsTables,
   sourceColumns,
   sourceTable,
   stageTable,
@@ -28,15 +27,6 @@ import { tableProblems } from './table-checks';
 import { tableDdl } from './table-ddl';
 
 const ORDER = ['hub', 'lnk', 'sat', 'ref'];
-
-const LAYOUTS_DDL: Statement = {
-  kind: 'create-table',
-  table: LAYOUTS_TABLE,
-  description: 'A fingerprint of the columns and keys of each table that a migration has touched.',
-  columns: Object.entries({ migration: BIGINT, table_name: TEXT, layout: TEXT }).map(
-    ([column, type]) => ({ name: column, type: typeName(type), isRequired: true }),
-  ),
-};
 
 export function createSchemas(schemas: readonly string[], dialect: Dialect): Statement {
   const names = unique(schemas.map((schema) => schema.toLowerCase())).sort(byCodePoint);
@@ -100,6 +90,7 @@ export function pipelinesDdl(
     return { ...declarations[0], dataColumns };
   });
   const landed = pipelines.filter(hasLandingTable);
+  const rejects = rejectsTables(pipelines);
   const schemas = [
     META_SCHEMA,
     ...landed.map(() => LANDING_SCHEMA),
@@ -110,9 +101,8 @@ export function pipelinesDdl(
   return [
     createSchemas(schemas, dialect),
     ...dialect.session.setUp(needsOf(pipelines)),
-    ...logTablesDdl(dialect),
-    ...logViewsDdl(),
-    LAYOUTS_DDL,
+    ...logTablesDdl(rejects, dialect),
+    ...logViewsDdl(rejects),
     ...landed.map(landingTable),
     ...persistentStageDdl(pipelines),
     ...tablesDdl(vault, tables, dialect),

@@ -1,10 +1,12 @@
 import type { Table } from '../compiler/outline';
 import type { Dialect } from '../dialects/dialect';
+import type { DataType } from '../sql/data-type';
 import {
   anyOf,
   cast,
   concatenated,
   list,
+  type Name,
   name,
   onlyIf,
   type Sql,
@@ -13,6 +15,7 @@ import {
   typeName,
 } from '../sql/fragment';
 import {
+  type CreateTable,
   commented,
   exists,
   insert,
@@ -23,7 +26,7 @@ import {
 } from '../sql/statement';
 import { BIGINT, TEXT, TIMESTAMP } from '../sql/type-fit';
 import { LOAD_DATE, LOAD_ID, RUN_TABLE } from './constants';
-import { LOADS_TABLE, REJECTS_TABLE } from './names';
+import { LAYOUTS_TABLE, LOADS_TABLE, rejectsTable, shortened } from './names';
 import { countOf, type LoadContext, stopIf, type TableLoad, workTable } from './table-load';
 
 type Run = Pick<LoadContext, 'pipeline' | 'dialect' | 'stage'>;
@@ -46,39 +49,51 @@ const REJECTS_COLUMNS = {
   row_values: TEXT,
 };
 
-export function logTablesDdl(dialect: Dialect): Statement[] {
-  const tables = [
-    [
-      LOADS_TABLE,
-      LOADS_COLUMNS,
-      'pipeline',
-      'One row for each load and table. Load dates are in UTC.',
-    ],
-    [
-      REJECTS_TABLE,
-      REJECTS_COLUMNS,
-      'load_id',
-      'Each row that could not be loaded, with its values as JSON.',
-    ],
-  ] as const;
-  return tables.flatMap(([table, columns, indexed, description]): Statement[] => [
-    {
-      kind: 'create-table',
-      table,
-      description,
-      columns: Object.entries(columns).map(([column, type]) => ({
-        name: column,
-        type: typeName(type),
-        isRequired: true,
-      })),
-    },
-    ...onlyIf<Statement>(indexed !== 'pipeline' || !dialect.limits.orderedTextLength, {
-      kind: 'create-index',
-      name: `${table.parts.at(-1)}_ix`,
-      table,
-      columns: [indexed],
-    }),
-  ]);
+function logTable(
+  table: Name,
+  columns: Readonly<Record<string, DataType>>,
+  description: string,
+): CreateTable {
+  return {
+    kind: 'create-table',
+    table,
+    description,
+    columns: Object.entries(columns).map(([column, type]) => ({
+      name: column,
+      type: typeName(type),
+      isRequired: true,
+    })),
+  };
+}
+
+function indexOn(table: Name, column: string): Statement {
+  return {
+    kind: 'create-index',
+    name: shortened(`${table.parts.at(-1)}_ix`),
+    table,
+    columns: [column],
+  };
+}
+
+export function rejectsDdl(table: Name): CreateTable {
+  return logTable(
+    table,
+    REJECTS_COLUMNS,
+    'Each row that could not be loaded, with its values as JSON.',
+  );
+}
+
+export function logTablesDdl(rejects: readonly Name[], dialect: Dialect): Statement[] {
+  return [
+    logTable(LOADS_TABLE, LOADS_COLUMNS, 'One row for each load and table. Load dates are in UTC.'),
+    ...onlyIf(!dialect.limits.orderedTextLength, indexOn(LOADS_TABLE, 'pipeline')),
+    ...rejects.flatMap((table) => [rejectsDdl(table), indexOn(table, 'load_id')]),
+    logTable(
+      LAYOUTS_TABLE,
+      { migration: BIGINT, table_name: TEXT, layout: TEXT },
+      'A fingerprint of the columns and keys of each table that a migration has touched.',
+    ),
+  ];
 }
 
 export function startRun(run: Run): Statement[] {
@@ -144,7 +159,7 @@ export function keepRejects({ pipeline, dialect, stage }: Run, loads: TableLoads
   return [
     commented(
       'Keep each row that could not be loaded',
-      insert(REJECTS_TABLE, Object.entries(values), {
+      insert(rejectsTable(pipeline), Object.entries(values), {
         with: [{ name: 'xvw_judged', query: unionAll(rejected) }],
         from: sql`xvw_judged`,
         where: [sql`xvw_reason IS NOT NULL`],
@@ -165,7 +180,7 @@ export function recordRun({ pipeline, stage }: Run, loads: TableLoads): Statemen
   );
   const rejected = select({
     columns: [sql`table_name`, sql`count(*) AS rows_rejected`],
-    from: REJECTS_TABLE,
+    from: rejectsTable(pipeline),
     where: [sql`load_id = ${LOAD_ID}`, sql`pipeline = ${text(pipeline.name)}`],
     groupBy: [sql`table_name`],
   });

@@ -1,16 +1,18 @@
 import { md5 } from '@noble/hashes/legacy.js';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
-import { groupBy, memoize } from '../collections';
+import { groupBy, memoize, uniqueBy } from '../collections';
 import type { Field, Outline, Table } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import { META_SCHEMA } from '../dialects/dialect';
 import { valueAt } from '../json/json-value';
+import { environmentPrefix } from '../project/environment';
 import { type Name, name } from '../sql/fragment';
 import { hardRules, isDelivered } from '../staging/hard-rules';
 import { sourceQueryOf } from '../staging/source-query';
 
 export const LANDING_SCHEMA = 'landing';
 export const LOADS_TABLE = name(META_SCHEMA, 'loads');
+/** Of the pipelines that belong to no environment, and so of all in the sandbox. */
 export const REJECTS_TABLE = name(META_SCHEMA, 'rejects');
 export const LAYOUTS_TABLE = name(META_SCHEMA, 'table_layouts');
 export const VALID_FROM = 'dv_valid_from';
@@ -95,6 +97,15 @@ export function sourceTable(pipeline: Outline): Name {
 export function stageTable({ stages: [stage], name: pipelineName }: Outline): Name {
   if (stage && 'stage_table_name' in stage.raw) return name(stage.schema, stage.table);
   return name(stage?.schema ?? 'stage', shortened(`${pipelineName}_stage`));
+}
+
+/** The rejects hold delivered values, so each environment has a table that can be granted on its own. */
+export function rejectsTable(pipeline: Outline): Name {
+  return name(META_SCHEMA, shortened(`${environmentPrefix(pipeline)}rejects`));
+}
+
+export function rejectsTables(pipelines: readonly Outline[]): Name[] {
+  return pipelines.length > 0 ? uniqueBy(pipelines.map(rejectsTable), idOf) : [REJECTS_TABLE];
 }
 
 export function workTableHome(pipeline: Outline, table: Name): Name {

@@ -7,6 +7,7 @@ import { refreshStatements } from '../derived/refresh-statements';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
+import { personalReferences } from '../privacy/personal-references';
 import { InputError } from '../problem';
 import { deployed } from '../project/deployed';
 import { declaredName } from '../project/environment';
@@ -44,9 +45,11 @@ export function loadPath(pipeline: Pick<Pipeline, 'name' | 'raw'>): string {
 
 /** The pipelines that SQL is written for. */
 export function loadablePipelines(project: Project, dialect: DialectName): Pipeline[] {
-  const circling = new Set(queryOrder(project).problems.map(({ file }) => file));
+  const refused = new Set(
+    [...queryOrder(project).problems, ...personalReferences(project)].map(({ file }) => file),
+  );
   return [...vaultSqlProblems(project.vault, dialect)].flatMap(([pipeline, problems]) =>
-    problems.length === 0 && !circling.has(pipeline.file) ? pipeline : [],
+    problems.length === 0 && !refused.has(pipeline.file) ? pipeline : [],
   );
 }
 

@@ -2,7 +2,15 @@ import type { DataColumn, Table } from '../compiler/outline';
 import type { LoadOperation, Pipeline } from '../compiler/pipeline';
 import type { Dialect } from '../dialects/dialect';
 import { aliased, type Name, name, number, over, type Sql, sql } from '../sql/fragment';
-import { exists, type Join, type Query, type Statement, select, unionAll } from '../sql/statement';
+import {
+  exists,
+  type Join,
+  type Query,
+  type Statement,
+  select,
+  unionAll,
+  type WorkTable,
+} from '../sql/statement';
 import { LOAD_DATE, LOAD_ID } from './constants';
 import { typeOf } from './conventions';
 import type { TableRules } from './load-rules';
@@ -105,7 +113,7 @@ export function countOf(from: Sql, ...where: readonly Sql[]): Sql {
   return sql`(SELECT count(*) FROM ${from}${conditions})`;
 }
 
-export function workTable(comment: string, table: Name, query: Query): Statement {
+export function workTable(comment: string, table: Name, query: Query): Statement & WorkTable {
   return { kind: 'work-table', comment, table, query };
 }
 

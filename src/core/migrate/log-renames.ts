@@ -1,8 +1,9 @@
-import { idOf, LOADS_TABLE, REJECTS_TABLE } from '../generate/names';
-import { caseOf, list, name, type Sql, sql, text } from '../sql/fragment';
+import { idOf, LOADS_TABLE, rejectsTable, rejectsTables } from '../generate/names';
+import { caseOf, list, type Name, name, type Sql, sql, text } from '../sql/fragment';
+import { commented, insert } from '../sql/statement';
 import { DELIVERIES_TABLE } from '../staging/persistent-stage';
-import type { ComparedTable } from './compare-projects';
-import { type Both, both } from './pairing';
+import type { ComparedTable, Comparison } from './compare-projects';
+import { type Both, both, differs } from './pairing';
 import type { ScriptWriter } from './script-writer';
 import type { SourcePair } from './source-changes';
 import { staysPersistent } from './staging-changes';
@@ -12,7 +13,7 @@ function renameInLog(
   writer: ScriptWriter,
   column: string,
   names: readonly Both<string>[],
-  logs = [LOADS_TABLE, REJECTS_TABLE],
+  logs: readonly Name[],
 ): void {
   const renamed = names.filter(({ before, after }) => before !== after);
   if (renamed.length === 0) return;
@@ -54,21 +55,40 @@ function renameInRejects(writer: ScriptWriter, { after: pipeline, columns }: Sou
   );
   writer.set(
     `carry the new field names into the rejects of ${pipeline.name}`,
-    REJECTS_TABLE,
+    rejectsTable(pipeline),
     [['row_values', json]],
     sql`pipeline = ${text(pipeline.name)}`,
+  );
+}
+
+/** A source that joins or leaves an environment takes its rejects along, under its older name. */
+function moveRejects(writer: ScriptWriter, source: SourcePair): void {
+  const tables = both(source, rejectsTable);
+  if (!differs(tables, idOf) || writer.dialect.limits.isInsertOnly) return;
+  const { columns } = writer.definition('before', tables.before);
+  const values = columns.map((column) => [column.name, name(column.name)] as const);
+  const where = [sql`pipeline = ${text(source.before.name)}`];
+  writer.add(
+    'rewrite',
+    commented(
+      `Move the rejects of ${source.before.name} to ${idOf(tables.after)}`,
+      insert(tables.after, values, { from: tables.before, where }),
+    ),
+    { kind: 'delete', table: tables.before, where },
   );
 }
 
 /** Carries the new names of sources, fields and tables into the rows that mention them. */
 export function renameInLogs(
   writer: ScriptWriter,
-  sources: readonly SourcePair[],
+  { sources, pipelines }: Comparison,
   tables: readonly ComparedTable[],
 ): void {
   const namesOf = (source: SourcePair): Both<string> => both(source, (each) => each.name);
   renameInLog(writer, 'pipeline', sources.filter(staysPersistent).map(namesOf), [DELIVERIES_TABLE]);
-  renameInLog(writer, 'pipeline', sources.map(namesOf));
+  const logs = [LOADS_TABLE, ...rejectsTables(pipelines.after)];
+  for (const source of sources) moveRejects(writer, source);
+  renameInLog(writer, 'pipeline', sources.map(namesOf), logs);
   for (const source of sources) renameInRejects(writer, source);
   // No load reads the log's table names, so where it cannot be updated they stay.
   if (writer.dialect.limits.isInsertOnly) return;
@@ -76,5 +96,6 @@ export function renameInLogs(
     writer,
     'table_name',
     tables.map((table) => both(table, ({ id }) => id)),
+    logs,
   );
 }

@@ -1,5 +1,5 @@
 import { DIALECT_LABELS } from '../dialects/dialect-names';
-import { idOf, keyTable, sourceTable, tableName } from '../generate/names';
+import { idOf, keyTable, rejectsTables, sourceTable, tableName } from '../generate/names';
 import { KEY_NUMBER, sequenceKeyType } from '../generate/sequence-keys';
 import type { Name } from '../sql/fragment';
 import { printScript } from '../sql/printer';
@@ -84,15 +84,18 @@ function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
     without('after'),
     without('before').filter((table) => !isInTheWay(table)),
   ];
+  const rejects = both(pipelines, rejectsTables);
+  const ownRejects = (side: keyof Both<unknown>, other: keyof Both<unknown>): Name[] =>
+    rejects[side].filter((table) => !rejects[other].map(idOf).includes(idOf(table)));
 
   checkReturningTables(writer, comparison, owned, { created, left });
   followDdl(writer, vault, {
-    left: new Set(left.map(idOf)),
+    left: new Set([...left, ...ownRejects('before', 'after')].map(idOf)),
     disturbed: {
       before: new Set([...keptAside, ...disturbed.map(({ before }) => before)].map(idOf)),
       after: new Set(disturbed.map(({ after }) => idOf(after))),
     },
-    created: new Set(created.map(idOf)),
+    created: new Set([...created, ...ownRejects('after', 'before')].map(idOf)),
   });
   moveTables(writer, keptAside, moves);
   const placeOf = (old: Name): Name => (isInTheWay(old) ? keptTable(writer, old) : old);
@@ -111,7 +114,7 @@ function writeSteps(writer: ScriptWriter, comparison: Comparison): void {
   for (const source of replaced) copyDelivery(writer, source, placeOf(sourceTable(source.before)));
   for (const table of numbered)
     widenColumn(writer, both(table, keyTable), KEY_NUMBER, both(table, sequenceKeyType));
-  renameInLogs(writer, sources, carried);
+  renameInLogs(writer, comparison, carried);
   writer.refusals.push(...forgottenRecordSources(comparison));
 }
 

@@ -32,7 +32,8 @@ export function inheritsPersonal(outline: Outline, field: Field): boolean {
   );
 }
 
-const markedFields = memoize((outline: Outline) => {
+/** The names of the fields that are personal by what their own document says. */
+export const markedFields = memoize((outline: Outline): ReadonlySet<string> => {
   const marked = outline.fields.filter(
     (field) => isMarkedPersonal(field) || inheritsPersonal(outline, field),
   );

@@ -8,13 +8,7 @@ import { conventionsOf } from '../generate/conventions';
 import { asKey, convert } from '../generate/conversion';
 import type { TypedValue } from '../generate/hash-sql';
 import { jsonObject } from '../generate/load-log';
-import {
-  hasLandingTable,
-  idOf,
-  REJECTS_TABLE,
-  sourceColumns,
-  sourceTable,
-} from '../generate/names';
+import { hasLandingTable, idOf, rejectsTable, sourceColumns, sourceTable } from '../generate/names';
 import { asDelivered, deliveredValue } from '../generate/source-fields';
 import type { Assignment } from '../generate/technical-columns';
 import {
@@ -135,13 +129,13 @@ function eraseRejects(
   const isOwn = (column: Sql): Sql => sql`${column} = ${text(pipeline.name)}`;
   const rows = select({
     columns: [sql`row_values${dialect.byteOrder} AS xvw_row_values`, ...columns],
-    from: REJECTS_TABLE,
+    from: rejectsTable(pipeline),
     where: [isOwn(sql`pipeline`)],
   });
   return {
     kind: 'update',
     comment: `${pipeline.name}: the same in its rejects, whichever table rejected the row`,
-    table: REJECTS_TABLE,
+    table: rejectsTable(pipeline),
     source: select({
       isDistinct: true,
       columns: [sql`xvw_row_values`],

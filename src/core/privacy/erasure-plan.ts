@@ -52,10 +52,7 @@ export const columnList = (columns: readonly { readonly name: string }[]): strin
   columns.map(({ name }) => name.toLowerCase()).join(', ');
 
 function unreachedTable(vault: Vault, table: Table, hub: Hub): string {
-  const cause =
-    table.stereotype === 'ref'
-      ? 'a reference table has no key to find the person by.'
-      : `its rows are those of ${keyOwnerOf(table).name}. If they belong to ${hub.name}, mark them as dependent in the link between the two.`;
+  const cause = `its rows are those of ${keyOwnerOf(table).name}. If they belong to ${hub.name}, mark them as dependent in the link between the two.`;
   return `${table.id} (${columnList(personalOf(vault, table))}): ${cause}`;
 }
 
@@ -100,7 +97,9 @@ export function planErasure(project: Project, hub: Hub): ErasurePlan {
   const reach = reachOf(vault, hub);
   const personal = [...vault.tables.values()]
     .filter((subject) => isLoaded(subject) && personalColumns(subject).size > 0)
-    .map(({ table }) => table);
+    .map(({ table }) => table)
+    // Personal data in one of these is an error of the project.
+    .filter(({ stereotype }) => stereotype !== 'ref');
   const isReached = (table: Table): boolean => reach.has(keyOwnerOf(table).id);
   const groups = vault.pipelines.map((each) => [each, fieldGroups(vault, each, reach)] as const);
   return {

@@ -3,8 +3,9 @@ import type { Pipeline } from '../compiler/pipeline';
 import type { Dialect } from '../dialects/dialect';
 import type { ErasureForms } from '../dialects/erasure-forms';
 import { createSchemas } from '../generate/ddl-statements';
+import { rejectsDdl } from '../generate/load-log';
 import { loadStatements } from '../generate/load-statements';
-import { idOf, nameGiver, stageTable } from '../generate/names';
+import { idOf, nameGiver, rejectsTables, stageTable } from '../generate/names';
 import { ALTERATIONS } from '../migrate/alterations';
 import { modelTables } from '../migrate/model-tables';
 import { type Name, nested, sql } from '../sql/fragment';
@@ -46,6 +47,10 @@ function ensureLeftovers(
   const tables = strata
     .flatMap(({ version }) => [...(version.past?.left.tables.values() ?? [])])
     .filter(({ table }) => used.has(table));
+  const [current = [], ...older] = steps.map(({ keys }) =>
+    rejectsTables(keys.plan.vault.pipelines),
+  );
+  const rejects = uniqueBy([...current, ...older.flat()], idOf).slice(current.length);
   const { addColumns, hasOtherType: skipsPresent } = ALTERATIONS[dialect.name];
   const columns = steps
     .flatMap(({ keys, former }) => [
@@ -66,6 +71,7 @@ function ensureLeftovers(
         columns: columns.map(({ name, type }) => ({ name, type })),
       }),
     ),
+    ...rejects.map(rejectsDdl),
     command(
       columns,
       'Migrations have left these columns. A database that lacks them gets them empty',
@@ -97,7 +103,8 @@ export function erasureStatements(
     ];
     return { ...step, writes };
   });
-  const workTables = steps.flatMap(({ keys, key }) => (keys.isAsked ? keys.workTables(key) : []));
+  const searches = steps.flatMap(({ keys, key }) => (keys.isAsked ? keys.findKeys(key) : []));
+  const workTables = searches.map(({ work }) => work);
   if (!workTables[0]) return [];
   const pipelines = steps.flatMap(({ keys }) => sourcesOf(keys));
   // The name of an old stage may be that of a table by now.
@@ -122,10 +129,11 @@ export function erasureStatements(
       'These are copies of the last delivery and its hashes, which each load makes anew',
     ),
     ...ensureLeftovers(strata, steps, dialect),
-    ...workTables,
+    ...searches.flatMap(({ statements }) => statements),
     command(session.beginWrites),
     ...steps.flatMap(({ writes }) => writes),
     command(uniqueBy(cleanUp, (code) => printSql(code, dialect))),
+    command(searches.flatMap(({ journal }) => (journal ? sql`DROP TABLE ${journal}` : []))),
     command(session.commit),
     command([leftovers], 'Any row here names a column that may hold the person, and is NOT erased'),
     { kind: 'guard', condition: sql`EXISTS ${nested(leftovers)}`, message: NOT_COMPLETE },

@@ -1,6 +1,7 @@
 import { groupBy, unique } from '../collections';
 import { allColumns } from '../compiler/columns';
 import { keyOwnerOf } from '../compiler/outline';
+import type { Pipeline } from '../compiler/pipeline';
 import { derivedName, isRefreshed } from '../derived/derived-table';
 import { derivedTables } from '../derived/derived-tables';
 import type { Dialect } from '../dialects/dialect';
@@ -20,7 +21,7 @@ import { join, type Query, select, unionAll } from '../sql/statement';
 import { persistentStageOf } from '../staging/persistent-stage';
 import { isLoaded, personalOf } from './reach';
 import type { Stratum } from './strata';
-import { placeOf } from './vault-versions';
+import { placeOf, type Version } from './vault-versions';
 
 interface StoredColumn {
   readonly table: Name;
@@ -35,11 +36,24 @@ const schemaOf = ({ parts }: Name): string => (parts[0] ?? '').toLowerCase();
 const ownName = ({ parts }: Name): string => (parts.at(-1) ?? '').toLowerCase();
 const texts = (values: readonly string[]): Sql => list(unique(values).map(text));
 
+/** Whether the source has personal fields by now, in the newest version that still has it. */
+function hasPersonalNow({ project, past }: Version, pipeline: Pipeline): boolean {
+  const later = past?.sources.get(pipeline)?.after;
+  return past && later
+    ? hasPersonalNow(past.next, later)
+    : personalFields(project.vault, pipeline).length > 0;
+}
+
 /** The columns of the tables that are a version's to erase. */
 function storedColumns({ version, former, plan, isLost }: Stratum): StoredColumn[] {
   const { vault } = version.project;
   type Marked = { readonly name: string; readonly isPersonal: boolean };
-  const of = (stored: Name, isReached: boolean, own: Marked[], left: readonly Marked[] = []) => {
+  const of = (
+    stored: Name,
+    isReached: boolean | undefined,
+    own: Marked[],
+    left: readonly Marked[] = [],
+  ) => {
     const table = placeOf(version, stored);
     return [...own, ...left].flatMap(({ name, isPersonal }, at): StoredColumn | [] => {
       const isFormer = version.past !== undefined || at >= own.length;
@@ -47,12 +61,19 @@ function storedColumns({ version, former, plan, isLost }: Stratum): StoredColumn
       return table ? { ...column, table, isReached: isLost ? undefined : isReached } : [];
     });
   };
+  // A reference table may have been loaded with a field that was marked only once it had left it.
+  const ofPersonalSources = new Set(
+    vault.pipelines
+      .filter((pipeline) => hasPersonalNow(version, pipeline))
+      .flatMap(({ tables }) => tables.map(({ id }) => id)),
+  );
   return [
     ...[...vault.tables.values()].filter(isLoaded).flatMap(({ table }) => {
       const personal = new Set(personalOf(vault, table).map(({ name }) => name));
       const own = allColumns(table).map(({ name }) => ({ name, isPersonal: personal.has(name) }));
       const isReached = plan?.reach.has(keyOwnerOf(table).id) ?? false;
-      return of(tableName(table), isReached, own, former.columns.get(table));
+      const isUntold = table.stereotype === 'ref' && ofPersonalSources.has(table.id);
+      return of(tableName(table), isUntold ? undefined : isReached, own, former.columns.get(table));
     }),
     ...vault.pipelines.flatMap((pipeline) => {
       const personal = new Set(personalFields(vault, pipeline));

@@ -9,6 +9,7 @@ import { asHashColumn, encodeDigest, hashInput, type TypedValue } from '../gener
 import { keyModeOf } from '../generate/key-modes';
 import { keyTable, tableName, WORK_PREFIX } from '../generate/names';
 import { numberedTables } from '../generate/sequence-keys';
+import { workTable } from '../generate/table-load';
 import { isNoGhost } from '../generate/technical-columns';
 import {
   aliased,
@@ -23,9 +24,10 @@ import {
   text,
   workName,
 } from '../sql/fragment';
-import { leftJoin, type Query, select, union, unionAll, type WorkTable } from '../sql/statement';
+import { leftJoin, type Query, select, union, unionAll } from '../sql/statement';
 import { TEXT } from '../sql/type-fit';
 import type { ErasurePlan } from './erasure-plan';
+import { type FoundKeys, journalled } from './key-journal';
 import { isLoaded, type Reached } from './reach';
 import { locate, placeOf, type Version } from './vault-versions';
 
@@ -97,11 +99,12 @@ export class PersonKeys {
       : this.has(owner, key);
   }
 
-  workTables(given: readonly string[]): WorkTable[] {
+  findKeys(given: readonly string[]): FoundKeys[] {
     return [...this.plan.reach.values()].map((reached) => {
       const { table, depth, losesKey } = reached;
       const found = depth === 0 ? this.givenKey(this.plan.hub, given) : this.relatedKeys(reached);
       const isNumbered = this.isNumbered(table);
+      const isReplaced = losesKey && keyModeOf(table) !== 'sequence';
       const query = select({
         columns: [
           sql`found.xvw_key`,
@@ -109,10 +112,7 @@ export class PersonKeys {
             isNumbered,
             depth === 0 ? sql`found.xvw_text` : sql`known.business_key AS xvw_text`,
           ),
-          ...onlyIf(
-            losesKey && keyModeOf(table) !== 'sequence',
-            sql`${this.randomKey(table)} AS xvw_new_key`,
-          ),
+          ...onlyIf(isReplaced, sql`${this.randomKey(table)} AS xvw_new_key`),
         ],
         from: sql`${nested(found)} AS found`,
         joins:
@@ -127,7 +127,10 @@ export class PersonKeys {
         where: onlyIf(!isNumbered || depth > 0, isNoGhost(sql`found.xvw_key`, table, this.dialect)),
       });
       const comment = `${table.name}: the keys of the person’s rows`;
-      return { kind: 'work-table', comment, table: this.tableOf(table), query };
+      const work = workTable(comment, this.tableOf(table), query);
+      return isReplaced && !this.dialect.session.hasTransactions
+        ? journalled(work, table, this.plan.hub)
+        : { statements: [work], work };
     });
   }
 

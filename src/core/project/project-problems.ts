@@ -4,6 +4,7 @@ import type { DialectName } from '../dialects/dialect-names';
 import { perDialect } from '../dialects/per-dialect';
 import { vaultSqlProblems } from '../generate/sql-problems';
 import { modellingAdvice } from '../model/advice';
+import { personalReferences } from '../privacy/personal-references';
 import { isError, type Problem, type Severity } from '../problem';
 import { queryOrder } from '../staging/query-order';
 import { unknownSqlNames } from '../staging/unknown-names';
@@ -42,6 +43,7 @@ function findProblems(project: Project, dialect: DialectName): Problem[] {
     ...target.vault.problems.filter((problem) => isError(problem) && !known.has(spot(problem))),
     ...sql,
     ...queryOrder(target).problems,
+    ...personalReferences(target),
     ...unknownSqlNames(project),
     ...checkedTables(target, dialect).problems,
     ...modellingAdvice(vault, manifest),

@@ -44,6 +44,13 @@ CREATE TABLE IF NOT EXISTS vault_meta.rejects (
 );
 COMMENT ON TABLE vault_meta.rejects IS 'Each row that could not be loaded, with its values as JSON.';
 
+CREATE TABLE IF NOT EXISTS vault_meta.table_layouts (
+  migration BIGINT NOT NULL,
+  table_name TEXT NOT NULL,
+  layout TEXT NOT NULL
+);
+COMMENT ON TABLE vault_meta.table_layouts IS 'A fingerprint of the columns and keys of each table that a migration has touched.';
+
 -- Each run. A row counts once for each table that stores or rejects it
 CREATE OR REPLACE VIEW vault_meta.load_metrics COPY GRANTS AS
 SELECT
@@ -71,13 +78,6 @@ LEFT JOIN vault_meta.load_metrics AS run
   ON run.load_id = rejected.load_id
     AND run.pipeline = rejected.pipeline
 GROUP BY rejected.pipeline, rejected.table_name, rejected.reason;
-
-CREATE TABLE IF NOT EXISTS vault_meta.table_layouts (
-  migration BIGINT NOT NULL,
-  table_name TEXT NOT NULL,
-  layout TEXT NOT NULL
-);
-COMMENT ON TABLE vault_meta.table_layouts IS 'A fingerprint of the columns and keys of each table that a migration has touched.';
 
 -- Where a delivery of feed lands
 CREATE TABLE IF NOT EXISTS landing.feed (

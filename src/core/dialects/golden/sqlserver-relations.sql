@@ -87,6 +87,16 @@ END;
 IF INDEXPROPERTY(OBJECT_ID(N'vault_meta.rejects'), N'rejects_ix', 'IndexID') IS NULL
   CREATE INDEX rejects_ix ON vault_meta.rejects (load_id);
 
+IF OBJECT_ID(N'vault_meta.table_layouts') IS NULL
+BEGIN
+  CREATE TABLE vault_meta.table_layouts (
+    migration BIGINT NOT NULL,
+    table_name NVARCHAR(MAX) NOT NULL,
+    layout NVARCHAR(MAX) NOT NULL
+  );
+  EXEC sys.sp_addextendedproperty N'MS_Description', N'A fingerprint of the columns and keys of each table that a migration has touched.', N'SCHEMA', N'vault_meta', N'TABLE', N'table_layouts', NULL, NULL;
+END;
+
 -- Each run. A row counts once for each table that stores or rejects it
 EXEC (N'CREATE OR ALTER VIEW vault_meta.load_metrics AS
 SELECT
@@ -114,16 +124,6 @@ LEFT JOIN vault_meta.load_metrics AS run
   ON run.load_id = rejected.load_id
     AND run.pipeline = rejected.pipeline
 GROUP BY rejected.pipeline, rejected.table_name, rejected.reason');
-
-IF OBJECT_ID(N'vault_meta.table_layouts') IS NULL
-BEGIN
-  CREATE TABLE vault_meta.table_layouts (
-    migration BIGINT NOT NULL,
-    table_name NVARCHAR(MAX) NOT NULL,
-    layout NVARCHAR(MAX) NOT NULL
-  );
-  EXEC sys.sp_addextendedproperty N'MS_Description', N'A fingerprint of the columns and keys of each table that a migration has touched.', N'SCHEMA', N'vault_meta', N'TABLE', N'table_layouts', NULL, NULL;
-END;
 
 -- Where a delivery of feed lands
 IF OBJECT_ID(N'landing.feed') IS NULL
