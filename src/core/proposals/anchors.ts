@@ -2,11 +2,17 @@ import { memoize } from '../collections';
 import type { SHAPES } from '../dvpd/document-schema';
 import { canBeKey } from '../profiling/profile-source';
 import { listed } from '../wording';
-import { isAmong } from './field-sets';
+import { isAmong, isSubset } from './field-sets';
 import { aligned, distinctEnds, type End, endKey, type Hubs } from './hubs';
 import { type Reference, subjectOfTarget } from './references';
-import { supplied } from './row-keys';
-import { chooseShape, possibleShapes, type ShapeChoice } from './shapes';
+import { type RowKey, supplied } from './row-keys';
+import {
+  chooseShape,
+  possibleShapes,
+  SETS_NEED_ALL,
+  type ShapeChoice,
+  singleRowKey,
+} from './shapes';
 import { bareNames, describingFields, type Source, typeOf } from './source';
 import type { Survey } from './survey';
 import { isKeyWord, singular, wordsOf } from './words';
@@ -57,7 +63,7 @@ export class Anchors {
   of(source: Source): Anchor | undefined {
     if (!this.known.has(source)) {
       this.known.set(source, undefined);
-      this.known.set(source, this.decide(source));
+      this.known.set(source, rowByRow(source, this.survey.keyOf(source), this.decide(source)));
     }
     return this.known.get(source);
   }
@@ -102,7 +108,7 @@ export class Anchors {
 
   /** The shapes that the user may choose from. */
   shapesFor(source: Source): Shape[] {
-    return possibleShapes(this.survey.keyOf(source), this.toOthers(source));
+    return possibleShapes(source, this.survey.keyOf(source), this.toOthers(source));
   }
 
   private toOthers(source: Source): Reference[] {
@@ -163,6 +169,17 @@ export class Anchors {
     const standIn = key.fields.length > 0 ? '' : ` ${listed(fields)} stand in for a key.`;
     return { ...base, reason: reason + standIn + lost, ends: [{ hub, fields, role: undefined }] };
   }
+}
+
+/** Gives each row of a key its own history, unless the user has asked for sets of rows. */
+function rowByRow(source: Source, key: RowKey, anchor: Anchor): Anchor {
+  const fields = singleRowKey(source, key);
+  const ends = anchor.ends.filter((end) => isSubset(end.fields, fields));
+  const { shape = 'link' } = source.decision;
+  if (anchor.isUnique || ends.length === 0 || shape !== 'link') return anchor;
+  const rest = fields.filter((field) => !ends.some((end) => end.fields.includes(field)));
+  const reason = `A delivery may bring only some rows of a key, so ${listed(rest)} is a dependent child key. ${SETS_NEED_ALL}`;
+  return { shape, reason, ends, rest, isUnique: true };
 }
 
 const endIds = memoize(({ ends }: Anchor) => new Set(ends.map(endKey)));

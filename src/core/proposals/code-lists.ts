@@ -20,7 +20,8 @@ function isCode(source: Source, field: string): boolean {
  */
 function mayBeWhole({ decision, profile }: Source): boolean {
   if (decision.delivery !== undefined && decision.delivery !== 'full') return false;
-  return !profile || profile.rows <= MOST_ROWS * profile.deliveries;
+  if (!profile) return true;
+  return profile.rows <= MOST_ROWS * profile.deliveries && (profile.returningShare ?? 1) >= 0.5;
 }
 
 /**
@@ -34,8 +35,7 @@ export function codeListReason(
 ): string | undefined {
   if (!mayBeWhole(source)) return undefined;
   if (isMarkedAsList(source.table)) return 'Its name marks it as a code list.';
-  if (!key.isUnique || source.personal.size > 0 || (source.profile?.returningShare ?? 1) < 0.5)
-    return undefined;
+  if (!key.isUnique) return undefined;
   const describing = describingFields(source, [...key.fields, ...listFields]);
   if (describing.length > MOST_DESCRIBING) return undefined;
   if (key.fields.length > 1) {

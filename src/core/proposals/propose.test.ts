@@ -79,7 +79,8 @@ describe('keys', () => {
       ),
     ).toEqual({
       tariff_hub: 'tariff_id',
-      tariff_msat: 'tariff_hub | valid_from fee',
+      tariff_lnk: 'hk_tariff | valid_from',
+      tariff_sat: 'tariff_lnk | fee',
     });
   });
 });
@@ -226,17 +227,6 @@ describe('shapes', () => {
       stop_boat_lnk: 'hk_stop hk_boat',
       delay_stop_lnk: 'hk_delay hk_stop',
     });
-  });
-
-  test('dated rows of one owner are a multi-active satellite', async () => {
-    const project = await modelled(
-      `${BOATS} CREATE TABLE valuations (boat_id int REFERENCES boats, day date, worth int, PRIMARY KEY (boat_id, day));`,
-    );
-    const { table } = project.vault.tables.get('vault.boat_valuation_msat');
-    expect([table.isMultiActive, table.dataColumns.map((each) => each.isMultiActiveKey)]).toEqual([
-      true,
-      [true, undefined],
-    ]);
   });
 
   test('a code list is a reference table, and its code is content where it is used', async () => {

@@ -1,3 +1,4 @@
+import { unique } from '../collections';
 import { listed } from '../wording';
 import type { Shape } from './anchors';
 import { isSubset } from './field-sets';
@@ -35,16 +36,39 @@ function restOf(key: RowKey, owners: readonly Reference[]): string[] {
   return key.fields.filter((field) => !owners.some(({ fields }) => fields.includes(field)));
 }
 
+/**
+ * A multi-active satellite takes the delivered rows of a key for all that it has, which only a full
+ * extract promises. Any other delivery may bring single rows, so each needs a key of its own.
+ */
+const bringsWholeSets = ({ decision }: Source): boolean => decision.delivery === 'full';
+
+export const SETS_NEED_ALL = 'As a full extract, it would get a multi-active satellite.';
+
+/** Where a key has several rows that may come one by one: the fields that identify each. */
+export function singleRowKey(source: Source, key: RowKey): string[] {
+  const { primaryKey = [] } = source.declared;
+  const isReliable =
+    primaryKey.every((field) => source.fields.has(field)) && !source.profile?.repeatsPrimaryKey;
+  return key.isUnique || bringsWholeSets(source) || !isReliable || isSubset(primaryKey, key.fields)
+    ? []
+    : unique([...key.fields, ...primaryKey]);
+}
+
 /** The shapes that the user may choose from. */
-export function possibleShapes(key: RowKey, references: readonly Reference[]): Shape[] {
+export function possibleShapes(
+  source: Source,
+  key: RowKey,
+  references: readonly Reference[],
+): Shape[] {
   const owners = ownersOf(key, references);
   const isOneToOne = key.isUnique && owners.length === 1 && restOf(key, owners).length === 0;
+  const isLinkable = (references.length > 0 && !isOneToOne) || singleRowKey(source, key).length > 0;
   return [
     'hub',
     ...(isOneToOne ? (['satellite'] as const) : []),
     ...(references.length > 0 ? (['multi-active'] as const) : []),
-    ...(references.length > 0 && !isOneToOne ? (['link'] as const) : []),
-    'reference',
+    ...(isLinkable ? (['link'] as const) : []),
+    ...(source.personal.size === 0 ? (['reference'] as const) : []),
   ];
 }
 
@@ -58,7 +82,9 @@ export function chooseShape(
   const { shape, hub } = source.decision;
   const owners = ownersOf(key, references);
   const isChosen =
-    shape !== undefined && shape !== 'reference' && possibleShapes(key, references).includes(shape);
+    shape !== undefined &&
+    shape !== 'reference' &&
+    possibleShapes(source, key, references).includes(shape);
   if (hub === undefined && isChosen) {
     const reason = 'You chose this shape.';
     if (shape === 'link') return { shape, reason, owners: key.isUnique ? owners : references };
@@ -119,12 +145,13 @@ function withOwners(
     };
   const isCounted = (field: string): boolean =>
     isLineNumber(field) || (soundsLikeLine(source.subject) && kindOf(source, field) === 'integer');
-  if (references.length === 1 && !rest.some(isCounted)) {
-    const reason = `It has several rows per ${owner}, told apart by ${listed(rest)}. A delivery must bring all rows of each ${owner} that it names.`;
+  const isSet = references.length === 1 && !rest.some(isCounted);
+  if (isSet && bringsWholeSets(source)) {
+    const reason = `It has several rows per ${owner}, told apart by ${listed(rest)}, and each delivery brings them all.`;
     return { shape: 'multi-active', owners, reason };
   }
   const reason = `A row exists only within its ${owner}, so ${listed(rest)} is a dependent child key.`;
-  return { shape: 'link', owners, reason };
+  return { shape: 'link', owners, reason: isSet ? `${reason} ${SETS_NEED_ALL}` : reason };
 }
 
 /** Whatever the rows turn out to be, a multi-active satellite keeps each of them. */

@@ -66,7 +66,8 @@ export class Survey {
       const isList = outline.tables.every(({ stereotype }) => stereotype === 'ref');
       return isList ? 'It is loaded into a reference table.' : undefined;
     }
-    if (decision.hub !== undefined) return undefined;
+    // Nobody could be erased from a reference table.
+    if (decision.hub !== undefined || source.personal.size > 0) return undefined;
     if (decision.shape)
       return decision.shape === 'reference' ? 'You chose a reference table.' : undefined;
     const { outgoing } = this.neighbourhood(source);
