@@ -122,6 +122,7 @@ program
     'the result of kept-deliveries.sql as a CSV file, or - for standard input',
   )
   .addOption(choice('--dialect <D>', 'the database', DIALECT_NAMES).makeOptionMandatory())
+  .option('--partial', 'rebuild even if some of the history was not kept')
   .addOption(placeholderOption())
   .addHelpText('after', example('rebuild my-vault deliveries.csv --dialect postgres > rebuild.sql'))
   .action(async (folder, list, options) =>

@@ -41,22 +41,22 @@ it.skipIf(!programs)('rebuilds a vault through psql, by the commands of the manu
   const before = await history();
   expect(before.match(/^-?\d/gm)).toEqual(['-1', '1', '2']);
 
-  await psql(`DROP SCHEMA vault, vault_meta CASCADE;\n${script('ddl.sql')}`);
+  await psql(
+    `ALTER SCHEMA vault RENAME TO old; ALTER SCHEMA vault_meta RENAME TO old_meta;\n${script('ddl.sql')}`,
+  );
   writeFileSync(
     join(cwd, 'deliveries.csv'),
     await psql(script('kept-deliveries.sql'), '--csv', '-P', 'tuples_only=off'),
   );
-  const { stdout, stderr, status } = run(
-    'rebuild',
-    'shop',
-    'deliveries.csv',
-    '--dialect',
-    'postgres',
-  );
-  expect([status, stderr]).toEqual([
-    0,
-    'warning: Not rebuilt, for lack of a persistent stage: items.\n',
-  ]);
+  const rebuild = (...more) =>
+    run('rebuild', 'shop', 'deliveries.csv', '--dialect', 'postgres', ...more);
+  expect(rebuild()).toMatchObject({
+    status: 1,
+    stdout: '',
+    stderr: expect.stringContaining('--partial'),
+  });
+  const { stdout, stderr, status } = rebuild('--partial');
+  expect([status, stderr]).toEqual([0, 'warning: Not rebuilt: items has no persistent stage.\n']);
   await psql(stdout);
   expect(await history()).toBe(before);
 });

@@ -2,7 +2,13 @@ import type { Pipeline } from '../compiler/pipeline';
 import type { Dialect } from '../dialects/dialect';
 import { textFor } from '../dvpd/sql-texts';
 import { LOAD_DATE, LOAD_ID } from '../generate/constants';
-import { hasLandingTable, shortened, sourceTable, WORK_PREFIX } from '../generate/names';
+import {
+  hasLandingTable,
+  LOADS_TABLE,
+  shortened,
+  sourceTable,
+  WORK_PREFIX,
+} from '../generate/names';
 import { readColumn } from '../generate/source-fields';
 import { stopIf, workTable } from '../generate/table-load';
 import {
@@ -102,7 +108,17 @@ function keep(pipeline: Pipeline, { table, columns }: PersistentStage): Statemen
       return [column, isRecast ? cast(name(column), type) : name(column)] as const;
     }),
   ];
-  const delivery = { pipeline: text(pipeline.name), load_date: LOAD_DATE, load_id: LOAD_ID };
+  const previous = select({
+    columns: [sql`max(load_date)`],
+    from: LOADS_TABLE,
+    where: [sql`pipeline = ${text(pipeline.name)}`],
+  });
+  const delivery = {
+    pipeline: text(pipeline.name),
+    load_date: LOAD_DATE,
+    load_id: LOAD_ID,
+    previous_load_date: nested(previous),
+  };
   return [
     commented('Keep the delivery as it came', insert(table, values, { from: RECEIVED })),
     insert(DELIVERIES_TABLE, Object.entries(delivery), {}),
@@ -162,6 +178,7 @@ export function persistentStageDdl(pipelines: readonly Pipeline[]): Statement[] 
       required('pipeline', TEXT),
       required('load_date', TIMESTAMP),
       required('load_id', BIGINT),
+      { name: 'previous_load_date', type: typeName(TIMESTAMP) },
     ],
   };
   return tables.length > 0 ? [deliveries, ...tables] : [];

@@ -16,6 +16,8 @@ import { DELIVERIES_PATH, replayScript } from './replay-scripts';
 interface KeptDelivery {
   readonly pipeline: Pipeline;
   readonly loadDate: string;
+  /** The date of the pipeline's load before this one, if its delivery was not kept. */
+  readonly unkeptLoad: string | undefined;
 }
 
 /** Reads the result of `waitingDeliveries`, saved as CSV with or without its header. */
@@ -33,17 +35,32 @@ export function readKeptDeliveries(
   // Clients differ in their separator, and some pad their columns.
   const [, delimiter = ','] = /([,;|\t]) *"?\d{4}-\d\d-\d\d/.exec(text) ?? [];
   const { data } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { delimiter, newline: '\n' });
-  return data.flatMap(([written = '', time = ''], at) => {
+  return data.flatMap(([written = '', time = '', unkept = ''], at) => {
     const [name, loadDate] = [persistent.has(written) ? written : written.trim(), time.trim()];
-    const isHeader = at === 0 && /^pipeline.*load_time$/i.test(name + loadDate);
+    const isHeader = at === 0 && /^pipeline.*load_time(.*unkept_load)?$/i.test(name + loadDate);
     if (isHeader || (name === '' && loadDate === '')) return [];
     const pipeline = persistent.get(name);
-    if (pipeline && spells(loadDate, TIMESTAMP)) return { pipeline, loadDate };
+    const unkeptLoad = spells(unkept.trim(), TIMESTAMP) ? unkept.trim() : undefined;
+    if (pipeline && spells(loadDate, TIMESTAMP)) return { pipeline, loadDate, unkeptLoad };
     const cause = spells(loadDate, TIMESTAMP)
       ? `${quoted(name)} is no pipeline with a persistent stage. Restore it, or remove its lines.`
       : `This is not a pipeline and a load date. Give the result of ${DELIVERIES_PATH} as CSV.`;
     throw new InputError(`${file}:${at + 1}:1: ${cause}`);
   });
+}
+
+/** The history that a rebuild from these deliveries would lack, each part in a sentence. */
+export function unkeptHistory({ vault }: Project, deliveries: readonly KeptDelivery[]): string[] {
+  return [
+    ...vault.pipelines
+      .filter((pipeline) => !isPersistent(pipeline))
+      .map(({ name }) => `${name} has no persistent stage.`),
+    ...deliveries.flatMap(({ pipeline, unkeptLoad }) =>
+      unkeptLoad
+        ? `${pipeline.name} was loaded up to ${unkeptLoad} without keeping its deliveries.`
+        : [],
+    ),
+  ];
 }
 
 /** A piece for each delivery, because years of them are more than one text should hold. */

@@ -7,7 +7,7 @@ import { declaredName } from '../project/environment';
 import { fileName } from '../project/paths';
 import { list, type Sql, sql, text } from '../sql/fragment';
 import { printScript } from '../sql/printer';
-import { notExists, select } from '../sql/statement';
+import { leftJoin, notExists, select } from '../sql/statement';
 import { TIMESTAMP } from '../sql/type-fit';
 import { DELIVERIES_TABLE, isPersistent, persistentTable } from './persistent-stage';
 
@@ -24,16 +24,31 @@ export function replayScript(pipeline: Pipeline, dialectName: DialectName): stri
   return printScript(heading, loadStatements(pipeline, dialect, undefined, 'replay'), dialect);
 }
 
-/** It leaves out what the load log has, so a rebuild that was stopped goes on where it was. */
+/**
+ * It leaves out what the load log has, so a rebuild that was stopped goes on where it was.
+ * `unkept_load` is the date of the load before a delivery, if that one was not kept.
+ */
 function waitingDeliveries(pipelines: readonly Pipeline[], dialectName: DialectName): Sql {
   // Other environments may keep their deliveries in the same table.
   const isOwn =
     pipelines.some((each) => declaredName(each) !== each.name) &&
     sql`kept.pipeline IN (${list(pipelines.map(({ name }) => text(name)))})`;
-  const loadDate = DIALECTS[dialectName].plainText(sql`kept.load_date`, TIMESTAMP);
+  const asText = (time: Sql): Sql => DIALECTS[dialectName].plainText(time, TIMESTAMP);
+  const unkept = sql`max(CASE WHEN earlier.load_date IS NULL THEN kept.previous_load_date END)`;
   const waiting = select({
-    columns: [sql`kept.pipeline`, sql`${loadDate} AS load_time`],
+    columns: [
+      sql`kept.pipeline`,
+      sql`${asText(sql`kept.load_date`)} AS load_time`,
+      sql`${asText(unkept)} AS unkept_load`,
+    ],
     from: sql`${DELIVERIES_TABLE} AS kept`,
+    joins: [
+      leftJoin(
+        sql`${DELIVERIES_TABLE} AS earlier`,
+        sql`earlier.pipeline = kept.pipeline`,
+        sql`earlier.load_date = kept.previous_load_date`,
+      ),
+    ],
     where: [
       ...(isOwn ? [isOwn] : []),
       notExists(

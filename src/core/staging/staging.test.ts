@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Sandbox } from '../../sandbox/sandbox';
+import { migrateTo } from '../../testing/migrating';
 import { emptied, failedChecks, loadedSandbox } from '../../testing/sandbox-runs';
 import { computed, counterPipeline, queryPipeline, ruled } from '../../testing/staging-models';
 import {
@@ -18,7 +19,7 @@ import { addField, renameField, renameSource, retypeField } from '../edits/sourc
 import { ddlScript, loadScript, projectScripts, setLoadDate } from '../generate/scripts';
 import { compareProjects } from '../migrate/compare-projects';
 import { migrationScript } from '../migrate/migration-script';
-import { readKeptDeliveries, rebuildScript } from './rebuild-script';
+import { readKeptDeliveries, rebuildScript, unkeptHistory } from './rebuild-script';
 
 const KEPT = { xvw_persistent_stage: true };
 const SHOUT =
@@ -193,6 +194,25 @@ onEachEngine((engine) => {
       expect(await vault.column('SELECT count(*) FROM persistent_stage.xvw_deliveries')).toEqual([
         '5',
       ]);
+    });
+
+    test('knows of the loads from before it was turned on, and of those while it was off', async () => {
+      const vault = await TestVault.of(engine(), itemPipeline());
+      for (const more of [{}, KEPT, KEPT, {}, KEPT]) {
+        await migrateTo(vault, projectOf(itemPipeline(undefined, {}, more)));
+        await vault.load([['a', 'red']]);
+      }
+      const { project } = vault;
+      const { dialect } = engine();
+      await engine().run('DELETE FROM vault_meta.loads');
+      const text = (
+        await vault.rows(projectScripts(project, dialect).get('kept-deliveries.sql'))
+      ).join('\n');
+      expect(
+        unkeptHistory(project, readKeptDeliveries(project, dialect, { file: 'list.csv', text })),
+      ).toEqual(
+        [1, 4].map((day) => expect.stringContaining(`feed was loaded up to 2024-01-0${day}`)),
+      );
     });
 
     test('stops rather than round what a source object delivers', async () => {

@@ -2,7 +2,8 @@
 CREATE TABLE IF NOT EXISTS persistent_stage.xvw_deliveries (
   pipeline TEXT NOT NULL,
   load_date TIMESTAMP_NTZ(6) NOT NULL,
-  load_id BIGINT NOT NULL
+  load_id BIGINT NOT NULL,
+  previous_load_date TIMESTAMP_NTZ(6)
 );
 
 -- Every delivery of feed, as it came
@@ -238,12 +239,18 @@ FROM vault_meta.xvw_received;
 INSERT INTO persistent_stage.xvw_deliveries (
   pipeline,
   load_date,
-  load_id
+  load_id,
+  previous_load_date
 )
 SELECT
   'feed',
   (SELECT load_date FROM vault_meta.xvw_run),
-  (SELECT load_id FROM vault_meta.xvw_run);
+  (SELECT load_id FROM vault_meta.xvw_run),
+  (
+    SELECT max(load_date)
+    FROM vault_meta.loads
+    WHERE pipeline = 'feed'
+  );
 
 -- account: insert the unseen keys
 INSERT INTO vault."ACCOUNT" (
@@ -402,8 +409,12 @@ FROM (
 
 SELECT
   kept.pipeline,
-  to_char(kept.load_date, 'YYYY-MM-DD HH24:MI:SS.FF6') AS load_time
+  to_char(kept.load_date, 'YYYY-MM-DD HH24:MI:SS.FF6') AS load_time,
+  to_char(max(CASE WHEN earlier.load_date IS NULL THEN kept.previous_load_date END), 'YYYY-MM-DD HH24:MI:SS.FF6') AS unkept_load
 FROM persistent_stage.xvw_deliveries AS kept
+LEFT JOIN persistent_stage.xvw_deliveries AS earlier
+  ON earlier.pipeline = kept.pipeline
+    AND earlier.load_date = kept.previous_load_date
 WHERE NOT EXISTS (
   SELECT 1
   FROM vault_meta.loads AS done

@@ -4,7 +4,8 @@ BEGIN
   CREATE TABLE persistent_stage.xvw_deliveries (
     pipeline NVARCHAR(MAX) NOT NULL,
     load_date DATETIME2(6) NOT NULL,
-    load_id BIGINT NOT NULL
+    load_id BIGINT NOT NULL,
+    previous_load_date DATETIME2(6)
   );
 END;
 
@@ -263,12 +264,18 @@ FROM #xvw_received;
 INSERT INTO persistent_stage.xvw_deliveries (
   pipeline,
   load_date,
-  load_id
+  load_id,
+  previous_load_date
 )
 SELECT
   N'feed',
   (SELECT load_date FROM #xvw_run),
-  (SELECT load_id FROM #xvw_run);
+  (SELECT load_id FROM #xvw_run),
+  (
+    SELECT max(load_date)
+    FROM vault_meta.loads
+    WHERE pipeline = N'feed'
+  );
 
 -- account: insert the unseen keys
 INSERT INTO vault.account (
@@ -437,8 +444,12 @@ FROM (
 
 SELECT
   kept.pipeline,
-  CAST(CONVERT(NVARCHAR(MAX), CAST(kept.load_date AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS load_time
+  CAST(CONVERT(NVARCHAR(MAX), CAST(kept.load_date AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS load_time,
+  CAST(CONVERT(NVARCHAR(MAX), CAST(max(CASE WHEN earlier.load_date IS NULL THEN kept.previous_load_date END) AS DATETIME2(6)), 121) AS NVARCHAR(MAX)) + N'' COLLATE Latin1_General_100_BIN2_UTF8 AS unkept_load
 FROM persistent_stage.xvw_deliveries AS kept
+LEFT JOIN persistent_stage.xvw_deliveries AS earlier
+  ON earlier.pipeline = kept.pipeline
+    AND earlier.load_date = kept.previous_load_date
 WHERE NOT EXISTS (
   SELECT 1
   FROM vault_meta.loads AS done
