@@ -124,10 +124,11 @@ export function addQueryFlows(
   const variant = query.texts[dialect] === undefined ? 'default' : dialect;
   const originsOf = queryOrigins(source.query, variant, (id, name) => {
     const columns = tableOf(id)?.columns;
+    if (name === '*') return [...(columns?.values() ?? [])];
     // A history view's range comes from the load dates.
     if (id.endsWith('_history') && [VALID_FROM, VALID_TO].includes(name))
-      return [...(columns?.values() ?? [])].find(({ role }) => role === ROLES.meta_load_date);
-    return columns?.get(name.toUpperCase());
+      return [...(columns?.values() ?? [])].filter(({ role }) => role === ROLES.meta_load_date);
+    return [columns?.get(name.toUpperCase()) ?? []].flat();
   });
   for (const { name } of outline.fields.filter(isDelivered))
     for (const origin of originsOf(name)) addFlow(origin, source.columns.get(name), 'query');

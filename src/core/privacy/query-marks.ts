@@ -4,22 +4,28 @@ import { variantsOf } from '../dvpd/sql-texts';
 import { editFiles, type FileEdit } from '../edits/edit';
 import { isMarkedPersonal, PERSONAL_KEY, personalColumns } from '../model/personal';
 import type { Project } from '../project/project';
+import { onlyIf } from '../sql/fragment';
 import { queryOrigins } from '../staging/query-origins';
 import { sourceQueryOf, viewedTable } from '../staging/source-query';
 
-/** Whether a column of a table, of one of its views or of a derived table is personal. */
+/** Whether a column of a table, of one of its views or of a derived table is personal. `*` is any. */
 function isPersonal(project: Project, id: string, column: string): boolean {
   const { tables } = project.vault;
   const stored = tables.get(viewedTable(id, (each) => tables.has(each)));
-  if (stored) return personalColumns(stored).has(column.toUpperCase());
+  if (stored) {
+    const personal = personalColumns(stored);
+    return column === '*' ? personal.size > 0 : personal.has(column.toUpperCase());
+  }
   const derived = derivedTables(project).tables.get(id)?.columns ?? [];
-  const origins = derived.find(({ name }) => name === column)?.origins ?? [];
+  const origins = derived
+    .filter(({ name }) => column === '*' || name === column)
+    .flatMap((each) => each.origins ?? []);
   return origins.some((origin) => isPersonal(project, origin.table, origin.column));
 }
 
 function missingMarks(project: Project, pipeline: Pipeline): FileEdit[] {
   const origins = variantsOf(sourceQueryOf(pipeline)?.texts ?? {}).map(([variant, text]) =>
-    queryOrigins(text, variant, (id, column) => isPersonal(project, id, column) || undefined),
+    queryOrigins(text, variant, (id, column) => onlyIf(isPersonal(project, id, column), column)),
   );
   return pipeline.fields
     .filter((field) => origins.some((originsOf) => originsOf(field.name).length > 0))

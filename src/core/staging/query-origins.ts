@@ -1,87 +1,95 @@
 import { groupBy } from '../collections';
 import type { SqlVariant } from '../dvpd/sql-texts';
-import { isIdentifier, type UserToken, userTokens, withoutComments } from '../sql/user-tokens';
+import { type UserToken, userTokens, withoutComments } from '../sql/user-tokens';
+import { type Result, resultsOf, tableFunctions, UNDER_STAR } from './query-results';
 import { tablesMeant } from './source-query';
 import { folded, lexicalDialect, type NameUse, sqlNames } from './sql-names';
 
-/** One entry of a select list. */
-interface Result {
-  name: string;
-  readonly depth: number;
-  readonly tokens: UserToken[];
-}
-
-const ENDS_LIST = /^(FROM|WHERE|UNION|INTERSECT|EXCEPT|MINUS)$/;
-
-function selectList(tokens: readonly UserToken[], start: number, depth: number): Result[] {
-  const results: Result[] = [{ name: '', depth, tokens: [] }];
-  for (let at = start; at < tokens.length; at++) {
-    const [before, token, last] = [tokens[at - 1], tokens[at], results.at(-1)];
-    if (!token || !last || token.depth < depth) break;
-    const isOuter = token.depth === depth;
-    // Neither `IS DISTINCT FROM` nor `* EXCEPT (…)` ends the list.
-    if (isOuter && ENDS_LIST.test(token.key) && !/^(DISTINCT|\*)$/.test(before?.key ?? '')) break;
-    if (isOuter && token.key === 'FROM' && before?.key === '*') break;
-    if (isOuter && token.key === ',') results.push({ name: '', depth, tokens: [] });
-    else {
-      last.tokens.push(token);
-      last.name = isIdentifier(token) || token.key === '*' ? folded(token) : '';
-    }
-  }
-  return results;
-}
-
-function resultsOf(tokens: readonly UserToken[]): Result[] {
-  const latest = new Map<number, Result[]>();
-  return tokens.flatMap(({ key, depth }, at) => {
-    if (key !== 'SELECT') return [];
-    const list = selectList(tokens, at + 1, depth);
-    const lead = tokens.slice(Math.max(0, at - 3), at).map((token) => token.key);
-    // The first query of a union names the columns of all.
-    if (/(UNION|INTERSECT|EXCEPT|MINUS)( ALL| DISTINCT)?( \()?$/.test(lead.join(' ')))
-      for (const [index, result] of list.entries())
-        result.name = latest.get(depth)?.[index]?.name ?? result.name;
-    latest.set(depth, list);
-    return list;
-  });
+/** As in `object_construct(*)`. A count tells nothing of the values. */
+function takesWholeRow(tokens: readonly UserToken[]): boolean {
+  return tokens.some(
+    ({ key }, at) =>
+      key === '*' && tokens[at - 1]?.key === '(' && !/^COUNT/.test(tokens[at - 2]?.key ?? ''),
+  );
 }
 
 /**
- * For a result column of a query, the stored columns that its value is made of. Names are followed
- * through named and nested queries without their scopes, so a namesake may add an origin.
+ * For a result column of a query, the stored columns that its value is made of. `columnsOf` gives
+ * the one of a name, and all of the table for `*`. An erasure relies on this, so it errs towards
+ * too many: names are followed without their scopes, and a whole row counts as each of its columns.
  */
 export function queryOrigins<Column>(
   text: string,
   variant: SqlVariant,
-  columnOf: (table: string, column: string) => Column | undefined,
+  columnsOf: (table: string, column: string) => readonly Column[],
 ): (result: string) => Column[] {
   const names = sqlNames(text, variant);
   const tokens = withoutComments(userTokens(text, lexicalDialect(variant, text)));
-  const results = groupBy(resultsOf(tokens), ({ name }) => name);
+  const results = groupBy(resultsOf(tokens, names.aliasesAt), ({ name }) => name);
+  const functions = tableFunctions(tokens, names.functionsAt);
   const uses = new Map(names.columns.map((use) => [use.token.start, use]));
+  const tables = new Map(names.tables.map(({ token, id }) => [token.start, id]));
   const stars = names.columns.filter(({ token }) => token.key === '*');
   const stored = (use: NameUse, name: string): Column[] =>
-    tablesMeant(use, names).flatMap((table) => columnOf(table, name) ?? []);
+    tablesMeant(use, names).flatMap((table) => columnsOf(table, name));
 
   return (wanted) => {
     const origins = new Set<Column>();
     const waiting = new Set<Result>();
-    const follow = (name: string, candidates: readonly Result[]): void => {
-      for (const result of candidates) waiting.add(result);
-      if (candidates.length === 0)
-        for (const column of stars.flatMap((star) => stored(star, name))) origins.add(column);
+    const add = (columns: readonly Column[], more: readonly Result[] = []): boolean => {
+      for (const column of columns) origins.add(column);
+      for (const result of more) waiting.add(result);
+      return columns.length + more.length > 0;
     };
+    const addRow = (id: string): boolean =>
+      add(
+        columnsOf(id, '*'),
+        results.get(id)?.filter(({ isWhole }) => isWhole),
+      );
+    const addNamed = (name: string, candidates: readonly Result[]): boolean => {
+      if (candidates.some(({ isWhole }) => !isWhole)) return add([], candidates);
+      add([], results.get(UNDER_STAR));
+      return add(
+        stars.flatMap((star) => stored(star, name)),
+        candidates,
+      );
+    };
+    const follow = (use: NameUse, result: Result): void => {
+      const [name, qualifiers] = [folded(use.token), use.qualifiers.map(folded)];
+      if (name === '*') {
+        // A star that is an entry of its own is followed by the name that is asked for.
+        if (result.name !== '*')
+          for (const id of [...tablesMeant(use, names), ...qualifiers]) addRow(id);
+        return;
+      }
+      const isStored = add(stored(use, name));
+      if (isStored && qualifiers.length > 0) return;
+      const inner = (results.get(name) ?? []).filter(
+        (each) => each !== result && each.depth > 0 && !(each.isWhole && isStored),
+      );
+      if (addNamed(name, inner) || isStored) return;
+      // What is left is a table's row, a member of a nested value, or a table function's column.
+      for (const id of tables.values()) if (id.split('.').at(-1) === name) addRow(id);
+      add(
+        qualifiers.flatMap((each) => stored({ ...use, qualifiers: [] }, each)),
+        functions,
+      );
+    };
+
     const named = results.get(wanted.toLowerCase()) ?? [];
     const outermost = named.filter(({ depth }) => depth === 0);
-    follow(wanted.toLowerCase(), outermost.length > 0 ? outermost : named);
+    if (!addNamed(wanted.toLowerCase(), outermost.length > 0 ? outermost : named))
+      add([], functions);
     for (const result of waiting) {
-      for (const use of result.tokens.flatMap(({ start }) => uses.get(start) ?? [])) {
-        const name = folded(use.token);
-        const found = stored(use, name);
-        for (const column of found) origins.add(column);
-        const inner = results.get(name)?.filter((each) => each !== result && each.depth > 0) ?? [];
-        if (name !== '*' && (found.length === 0 || use.qualifiers.length === 0))
-          follow(name, inner);
+      if (takesWholeRow(result.tokens)) for (const id of tables.values()) addRow(id);
+      for (const { start } of result.tokens) {
+        const [use, table] = [uses.get(start), tables.get(start)];
+        if (use) follow(use, result);
+        else if (result.isWhole && result.tokens.length === 1) {
+          // In `LATERAL VIEW f(x) a AS b`, what stands before the alias is no table.
+          if (table === undefined) add([], functions);
+          else addRow(table);
+        }
       }
     }
     return [...origins];

@@ -35,6 +35,10 @@ export interface SqlNames {
   readonly results: readonly UserToken[];
   /** The names that the text itself gives, in lower case. */
   readonly given: ReadonlySet<string>;
+  /** The offsets of those that it gives to tables and queries, and in their column lists. */
+  readonly aliasesAt: ReadonlySet<number>;
+  /** The offsets of the names of the functions in a FROM. */
+  readonly functionsAt: ReadonlySet<number>;
   /** The scopes that also read a subquery or a function, and so have columns of any name. */
   readonly openScopes: ReadonlySet<number>;
 }
@@ -65,6 +69,8 @@ export function sqlNames(text: string, variant: SqlVariant): SqlNames {
   const columns: NameUse[] = [];
   const results: UserToken[] = [];
   const given = new Set<string>();
+  const aliasesAt = new Set<number>();
+  const functionsAt = new Set<number>();
   const openScopes = new Set<number>();
   /** By depth of parentheses. */
   const places: { clause?: string; scope: number }[] = [];
@@ -84,9 +90,12 @@ export function sqlNames(text: string, variant: SqlVariant): SqlNames {
       tokens[at - 2]?.key !== 'DISTINCT';
     places[depth] = { clause, scope };
     // In `WITH t (a, b)` and `AS t (a, b)`, the parentheses give names as a WITH does.
+    const followsTable =
+      /^(AS|\))$/.test(tokens[at - 2]?.key ?? '') || tokens[at - 2] === tables.at(-1)?.token;
     const givesNames =
       isName(before) &&
-      (clause === 'WITH' || (clause === 'FROM' && /^(AS|\))$/.test(tokens[at - 2]?.key ?? '')));
+      !functionsAt.has(before.start) &&
+      (clause === 'WITH' || (clause === 'FROM' && followsTable));
     const inner = givesNames ? 'WITH' : undefined;
     if (key === '(') places[depth + 1] = { clause: isTablePlace ? 'FROM' : inner, scope };
     if (isTablePlace && key === 'SELECT') openScopes.add(outer.scope);
@@ -116,7 +125,13 @@ export function sqlNames(text: string, variant: SqlVariant): SqlNames {
       depth === 0 && clause === 'SELECT' && endsEntry && (startsEntry || lead === 'AS');
     if (namesResult) results.push(token);
     const followsValue = before?.key === '' || /^(\)|END)$/.test(lead) || isName(before);
-    if (after?.key === '(' && isTablePlace) openScopes.add(scope);
+    const givesRows =
+      isTablePlace ||
+      (clause === 'FROM' && (/^(APPLY|VIEW|OUTER)$/.test(lead) || /^(UN)?PIVOT$/.test(key)));
+    if (after?.key === '(' && givesRows) {
+      openScopes.add(scope);
+      functionsAt.add(token.start);
+    }
     if (after?.key === '(' || lead === '::' || (after?.kind === 'string' && token.kind === 'word'))
       continue;
     if (isTablePlace) {
@@ -125,9 +140,10 @@ export function sqlNames(text: string, variant: SqlVariant): SqlNames {
       tables.push({ ...use, id: parts.slice(-2).join('.') });
     } else if (lead === 'AS' || clause === 'WITH' || (followsValue && qualifiers.length === 0)) {
       given.add(folded(token));
+      if (clause === 'FROM' || clause === 'WITH') aliasesAt.add(token.start);
     } else columns.push(use);
   }
-  return { tables, columns, results, given, openScopes };
+  return { tables, columns, results, given, aliasesAt, functionsAt, openScopes };
 }
 
 /** A name as it must be written in this text. */
