@@ -7,6 +7,7 @@ import {
 } from '../dvpd/profile';
 import { readEntries, readEntry } from '../dvpd/read-entry';
 import { isJsonObject, type JsonObject, type JsonPath } from '../json/json-value';
+import { standInsFor } from '../json/long-integers';
 import { parseJsonObject } from '../json/parse-json';
 import { isError, type Problem, Report } from '../problem';
 import { quoted, suggestion } from '../wording';
@@ -49,7 +50,10 @@ export function compileDocument(file: string, text: string, profiles: Profiles):
 
   if (problems.some(isError)) return { outline, pipeline: undefined, problems };
   const operations = planned.filter((operation) => !operation.table.isStructural);
-  return { outline, pipeline: { operations, hashes, stageColumns, ...outline }, problems };
+  const standIns = standInsFor(text);
+  const twin = standIns && compileDocument(file, standIns.text, profiles).pipeline;
+  const exact = twin && { pipeline: twin, restore: standIns.restore };
+  return { outline, pipeline: { operations, hashes, stageColumns, exact, ...outline }, problems };
 }
 
 function readOutline(raw: JsonObject, text: string, profiles: Profiles, report: Report): Outline {

@@ -181,3 +181,14 @@ describe('extension keywords', () => {
     ]);
   });
 });
+
+test('passes long integers through with every digit', () => {
+  const document = dvpd(
+    [hub('shop_hub', { x_id: 'A' })],
+    [{ ...shopNo, x_ids: ['B', 'A', '9007199254740993'] }],
+  );
+  const text = document.replaceAll('"A"', '9007199254740993').replace('"B"', '-9007199254740995');
+  const dvpi = printDvpi(compileText(text).pipeline).replace(/\s/g, '');
+  expect(dvpi).toContain('"x_id":9007199254740993');
+  expect(dvpi).toContain('"x_ids":[-9007199254740995,9007199254740993,"9007199254740993"]');
+});

@@ -15,7 +15,8 @@ import { stagedHashes, stageMetaColumns } from './stage';
 
 /** The pipeline as a DVPI document. It holds no time stamp, so equal input gives equal bytes. */
 export function printDvpi(pipeline: Pipeline): string {
-  const { raw } = pipeline;
+  const { raw, exact } = pipeline;
+  if (exact) return exact.restore(printDvpi(exact.pipeline));
   const dvpi = {
     dvdp_compiler: 'Vaultwright',
     dvpi_version: DVPD_VERSION,

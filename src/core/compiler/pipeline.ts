@@ -46,6 +46,8 @@ export interface Pipeline extends Outline {
   readonly hashes: readonly Hash[];
   /** Field name → stage column. */
   readonly stageColumns: ReadonlyMap<string, string>;
+  /** Where `raw` has rounded a long integer: this pipeline with stand-ins, and what puts the digits back. */
+  readonly exact?: { readonly pipeline: Pipeline; restore(json: string): string };
 }
 
 export function hashFormat(hash: Hash): Profile['keyHash'] {
