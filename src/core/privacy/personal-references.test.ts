@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { openEngine } from '../../sandbox/node-engines';
 import { ref } from '../../testing/dvpd-parts';
-import { erase, expectErased, personal } from '../../testing/erasing';
+import { erase, expectErased, KEPT, personal } from '../../testing/erasing';
 import { migrateTo } from '../../testing/migrating';
 import { itemPipeline, pipelineOf, projectOf, TestVault } from '../../testing/test-vault';
 import { projectScripts } from '../generate/scripts';
@@ -23,6 +23,13 @@ const queried = (mail) =>
     data_extraction: { xvw_query: 'SELECT hk_item AS id, mail FROM vault.info_current' },
   });
 
+const beside = (settings, more = {}) =>
+  pipelineOf(
+    { id: ['VARCHAR(10)', 'staff'], mail: [personal('TEXT', settings)] },
+    [ref('staff', { diff_hash_column_name: 'hd' })],
+    { pipeline_name: 'list', ...more },
+  );
+
 it.each([
   ['is marked', listOf(personal(), { pipeline_name: 'list' }), 1],
   [
@@ -30,6 +37,9 @@ it.each([
     listOf({ field_type: 'TEXT', needs_encryption: true }, { pipeline_name: 'list' }),
     1,
   ],
+  ['is only in its rejects', beside({}), 1],
+  ['is ignored', beside({ xvw_ignored: true }), 0],
+  ['is ignored, but kept', beside({ xvw_ignored: true }, KEPT), 1],
   ['a query makes of a personal one', queried('TEXT'), 1],
   ['is declared to tell of nobody', queried({ field_type: 'TEXT', xvw_personal: false }), 0],
 ])('judges a reference table with a column that %s', (_, list, count) => {

@@ -1,6 +1,8 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { renameTable } from '../../core/edits/tables';
+import { erasure } from '../../core/privacy/erasure-script';
 import { openEngine } from '../../sandbox/node-engines';
+import { personal } from '../erasing';
 import { migrateTo, migrationOf } from '../migrating';
 import { fullExtract, hubOf, itemPipeline, pipelineOf, projectOf, TestVault } from '../test-vault';
 import { expectSameLoads, repeatLoad } from './parity';
@@ -81,4 +83,11 @@ it("parses Databricks' migration", async () => {
   );
   expect(scripts[1]).toContain('MERGE INTO vault.info');
   for (const script of scripts) await spark.parse(script);
+});
+
+it("parses Databricks' erasure of a personal key", async () => {
+  const project = projectOf(itemPipeline({ id: [personal(), 'item'], name: [personal(), 'info'] }));
+  const { script } = erasure(project, { hub: 'item', key: ['a'] }, 'databricks');
+  expect(script).toContain('kept in case this script fails');
+  await spark.parse(script);
 });
