@@ -27,9 +27,13 @@ export function percent(share: number): string {
 const LONGEST_GUESSED = 300;
 
 /** The candidate that `name` is most likely a misspelling of. */
-export function nearName(name: string, candidates: Iterable<string>): string | undefined {
+export function nearName(
+  name: string,
+  candidates: Iterable<string>,
+  mostEdits = 3,
+): string | undefined {
   if (name.length > LONGEST_GUESSED) return undefined;
-  let limit = Math.min(3, Math.ceil(name.length / 4));
+  let limit = Math.min(mostEdits, Math.ceil(name.length / 4));
   let nearest: string | undefined;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - name.length) > limit) continue;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { memoize } from '../collections';
 import { tableId } from '../compiler/outline';
-import { readEntry } from '../dvpd/read-entry';
+import { readEntry, readOwnEntry } from '../dvpd/read-entry';
 import { name } from '../dvpd/scalars';
 import type { JsonPath } from '../json/json-value';
 import { type Problem, Report } from '../problem';
@@ -116,7 +116,7 @@ export const readDefinitions = memoize((list: readonly unknown[]) => {
     const report = new Report(MANIFEST_PATH);
     const kind = kindSchema.safeParse(raw).data?.kind;
     if (!kind) readEntry(kindSchema, raw, path, report);
-    const definition = kind && readEntry(SCHEMAS[kind], raw, path, report)?.value;
+    const definition = kind && readOwnEntry(SCHEMAS[kind], raw, path, report)?.value;
     const { problems } = report;
     if (definition)
       entries.push({ id: tableId(definition.schema, definition.name), definition, path, problems });

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { memoize } from '../collections';
 import { isJsonObject, type JsonObject, type JsonPath, valueAt } from '../json/json-value';
-import type { Report } from '../problem';
+import { Report } from '../problem';
 import { listed, nearName, quoted, suggestion } from '../wording';
 import { ANNOUNCED_KEYWORDS, TOLERATED_KEYS } from './document-schema';
 
@@ -68,6 +68,22 @@ const propertiesOf = memoize(({ shape }: z.ZodObject) =>
     isOptional: type.def.type === 'optional',
   })),
 );
+
+/** For a file that no other tool writes to, where a misspelt key can only be a setting that is lost. */
+export function readOwnEntry<S extends z.ZodObject>(
+  schema: S,
+  raw: unknown,
+  path: JsonPath,
+  report: Report,
+): Entry<z.output<S>> | undefined {
+  const own = new Report(report.file);
+  const entry = readEntry(schema, raw, path, own);
+  for (const problem of own.problems)
+    report.problems.push(
+      problem.code === 'misspelt-key' ? { ...problem, severity: 'error' } : problem,
+    );
+  return entry;
+}
 
 export function readEntries<S extends z.ZodObject>(
   schema: S,

@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { mappingsOf } from '../compiler/outline';
+import { type DataColumn, mappingsOf } from '../compiler/outline';
 import type { Pipeline } from '../compiler/pipeline';
 import {
   ANNOUNCED_KEYWORDS,
@@ -36,6 +36,8 @@ const LOAD_SETTINGS = new Map(
       .map((key) => [key, home] as const),
   ),
 );
+
+const SOURCE_KEYS = ['source_object_schema', 'source_object_name'];
 
 const LOAD_WORDS = /sequence|delet|operation|before_image|hash|trim|escape|key_case|key_mode|cdc/;
 
@@ -75,6 +77,28 @@ export function checkKeywords(pipeline: Pipeline, report: Report): void {
       }
     }
   }
+  for (const column of pipeline.tables.flatMap(({ dataColumns }) => dataColumns))
+    checkOverruled(column, report);
+}
+
+const HASH_SETTINGS = {
+  exclude_from_key_hash: 'isExcludedFromKey',
+  exclude_from_change_detection: 'isExcludedFromChangeDetection',
+  update_on_every_load: 'isUpdatedOnEveryLoad',
+  prio_in_key_hash: 'keyPriority',
+  prio_in_diff_hash: 'diffPriority',
+} as const;
+
+/** The first mapping defines a column. A later one may leave a setting out, but not contradict it. */
+function checkOverruled(column: DataColumn, report: Report): void {
+  const [first, ...others] = column.mappings;
+  for (const { raw, path, column: own } of others) {
+    for (const [key, setting] of Object.entries(HASH_SETTINGS)) {
+      if ((raw[key] ?? undefined) === undefined || own?.[setting] === column[setting]) continue;
+      const message = `${quoted(key)} would be ignored: the mapping of ${quoted(first.field)} comes first, and defines the column ${quoted(column.name)} otherwise. Give both the same value.`;
+      report.error('unsupported-keyword', { keyOf: [...path, key] }, message);
+    }
+  }
 }
 
 function objection(key: string, schema: z.ZodObject, entry: JsonObject): string | undefined {
@@ -90,8 +114,10 @@ function objection(key: string, schema: z.ZodObject, entry: JsonObject): string 
       ? 'is no setting that a load knows. Correct or remove it.'
       : undefined;
   }
-  // These two are open to the keys of other tools.
-  if (schema === extractionSchema || schema === stageSchema) return undefined;
+  // These two are open to the keys of other tools, so only a close miss of the source counts.
+  if (schema === stageSchema) return undefined;
+  if (schema === extractionSchema)
+    return nearName(key, SOURCE_KEYS, 2) && misspeltSetting(key, schema, entry);
   // A rule that loses its partition to a typing error would delete every other key.
   const isRuleKey = schema === deletionRuleSchema && !/^x|comment|description|name$/.test(key);
   return isRuleKey

@@ -19,6 +19,18 @@ const errorsOf = (documents, profile, dialect = 'postgres') =>
 const withRoot = (more) => itemPipeline(undefined, {}, more);
 const withRule = (more) => withRoot(fullExtract('info', more));
 const withTarget = (type, more) => itemPipeline({ v: [type, { table_name: 'info', ...more }] });
+const twiceFed = (first, second) =>
+  pipelineOf(
+    {
+      id: ['TEXT', { table_name: 'item', relation_names: ['*'] }],
+      shop: ['TEXT', { table_name: 'item', ...first }],
+      other: [
+        'TEXT',
+        { table_name: 'item', column_name: 'shop', relation_names: ['other'], ...second },
+      ],
+    },
+    [hubOf('item')],
+  );
 const RULE = 'deletion_detection_rules.0';
 
 it.each([
@@ -52,6 +64,18 @@ it.each([
   [
     'unsupported-keyword fields.1.targets.0.xvw_personal',
     withTarget('TEXT', { xvw_personal: true }),
+  ],
+  [
+    'unsupported-keyword data_extraction.source_objct_name',
+    withRoot({ data_extraction: { source_objct_name: 'items' } }),
+  ],
+  [
+    'unsupported-keyword fields.2.targets.0.exclude_from_key_hash',
+    twiceFed({}, { exclude_from_key_hash: true }),
+  ],
+  [
+    'unsupported-keyword fields.2.targets.0.prio_in_key_hash',
+    twiceFed({ prio_in_key_hash: 1 }, { prio_in_key_hash: 2 }),
   ],
   ['bad-constant fields.1.field_value', withTarget({ field_type: 'INTEGER', field_value: '1.5' })],
   ['unknown-field xvw_sequence_field', withRoot({ xvw_sequence_field: 'seq' })],
@@ -149,6 +173,8 @@ it('refuses a load past the tables or the length of one BigQuery query', () => {
 
 it('lets a key that cannot change the load pass', () => {
   expect(errorsOf(withRoot({ xvw_note: 'hello', xother_sequence: 1 }))).toEqual([]);
+  expect(errorsOf(withRoot({ data_extraction: { source_object_type: 'view' } }))).toEqual([]);
+  expect(errorsOf(twiceFed({ prio_in_key_hash: 1 }, {}))).toEqual([]);
 });
 
 it.each([

@@ -3,6 +3,7 @@ import { expect, it } from 'vitest';
 import { migrationOf } from '../../testing/migrating';
 import { itemPipeline } from '../../testing/test-vault';
 import { projectScripts } from '../generate/scripts';
+import { isError } from '../problem';
 import { withPlaceholders } from './deployed';
 import { openProject } from './project';
 import { projectProblems } from './project-problems';
@@ -49,6 +50,22 @@ it('writes no SQL for a placeholder without a value', () => {
     Array(3).fill(expect.stringContaining('unknown-placeholder')),
   );
   expect(sqlOf(project)).not.toContain('_vault');
+});
+
+it.each([
+  [{ renams: [] }, 'Did you mean "renames"'],
+  [{ renames: [{ kind: 'column', table: 'vault.info', from: 'a', to: 'b' }] }, 'must say in "of"'],
+  [
+    {
+      derived_tables: [
+        { kind: 'dimension', name: 'd', type: 1, parent: 'vault.item', satelites: [] },
+      ],
+    },
+    'Did you mean "satellites"',
+  ],
+])('takes the lost setting in %j for an error', (settings, cause) => {
+  const errors = projectProblems(projectWith(settings)).filter(isError);
+  expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining(cause)]);
 });
 
 it('checks the name that a value makes', () => {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { DIALECT_NAMES, type DialectName } from '../dialects/dialect-names';
-import { readEntry } from '../dvpd/read-entry';
+import { readEntry, readOwnEntry } from '../dvpd/read-entry';
 import { name } from '../dvpd/scalars';
 import { parseJsonObject } from '../json/parse-json';
 import { type Problem, Report } from '../problem';
@@ -17,12 +17,16 @@ const fieldRuleSchema = z.object({ field: name, effect: z.enum(RULE_EFFECTS) });
 /** How proposals treat every source column whose name matches. `*` stands for any text. */
 export type FieldRule = z.output<typeof fieldRuleSchema>;
 
-const renameSchema = z.object({
-  kind: z.enum(['table', 'column', 'source', 'field']),
-  of: name.optional(),
-  from: name,
-  to: name,
-});
+const renameSchema = z
+  .object({
+    kind: z.enum(['table', 'column', 'source', 'field']),
+    of: name.optional(),
+    from: name,
+    to: name,
+  })
+  .refine(({ kind, of }) => of !== undefined || kind === 'table' || kind === 'source', {
+    error: 'must say in "of" whose column or field it is',
+  });
 
 /** A rename made in the editor. `of` names a column's table or a field's source, as it was called then. */
 export type Rename = z.output<typeof renameSchema>;
@@ -63,7 +67,7 @@ export interface Manifest {
 export function readManifest(text: string | undefined): Manifest {
   const report = new Report(MANIFEST_PATH);
   const json = text === undefined ? {} : (parseJsonObject(text, report) ?? {});
-  const value = readEntry(manifestSchema, json, [], report)?.value ?? manifestSchema.parse({});
+  const value = readOwnEntry(manifestSchema, json, [], report)?.value ?? manifestSchema.parse({});
   if (value.format_version > FORMAT_VERSION) {
     const message = `This project has format version ${value.format_version}, and this Vaultwright knows ${FORMAT_VERSION}. Update Vaultwright to work on it.`;
     report.error('newer-format', ['format_version'], message);
