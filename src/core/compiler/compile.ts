@@ -50,7 +50,7 @@ export function compileDocument(file: string, text: string, profiles: Profiles):
 
   if (problems.some(isError)) return { outline, pipeline: undefined, problems };
   const operations = planned.filter((operation) => !operation.table.isStructural);
-  const standIns = standInsFor(text);
+  const standIns = standInsFor(text, /^prio_/);
   const twin = standIns && compileDocument(file, standIns.text, profiles).pipeline;
   const exact = twin && { pipeline: twin, restore: standIns.restore };
   return { outline, pipeline: { operations, hashes, stageColumns, exact, ...outline }, problems };
