@@ -102,6 +102,18 @@ export function tablesOf({ centre, source }: Proposal): ProposedTable[] {
   const keyOf = (some: readonly End[]): string[] =>
     unique([...some.flatMap(({ fields }) => fields), ...dependentKeys]);
   const driven = drivers ? ` ${listed(keyOf(drivers))} is the driving key.` : '';
-  const reason = `Connects ${listed(ends.map(({ hub }) => hub.name))}.${driven}`;
-  return [{ name, stereotype: 'lnk', fields: keyOf(ends), reason }, ...satellites];
+  const hubs = listed(ends.map(({ hub }) => hub.name));
+  const reason = `${ends.length > 1 ? 'Connects' : 'Tells apart the rows of each key of'} ${hubs}.${driven}`;
+  const ownHubs = ends
+    .filter(({ hub }) => hub.owner === source)
+    .slice(0, 1)
+    .map(
+      ({ hub, fields }): ProposedTable => ({
+        name: hub.name,
+        stereotype: 'hub',
+        fields,
+        reason: undefined,
+      }),
+    );
+  return [{ name, stereotype: 'lnk', fields: keyOf(ends), reason }, ...ownHubs, ...satellites];
 }
