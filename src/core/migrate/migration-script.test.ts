@@ -374,7 +374,8 @@ onEachEngine((engine) => {
       await expect(migrateTo(vault, projectOf(itemPipeline()))).rejects.toThrow(
         'vault.info already',
       );
-      await engine().run('DROP TABLE vault.info CASCADE; DROP TABLE landing.feed');
+      await engine().run(`DROP VIEW vault.info_current; DROP VIEW vault.info_history;
+        ALTER TABLE vault.info RENAME TO earlier; ALTER TABLE landing.feed RENAME TO earlier`);
       await migrateTo(vault, projectOf(itemPipeline()));
       await vault.load(rows('a blue'));
       expect(await vault.versions()).toEqual(['a blue']);

@@ -106,11 +106,12 @@ export function checkReturningTables(
         condition,
         message: `The migration is stopped: the database has ${id} already, ${cause}`,
       });
-    if (filled.has(id)) stop(found, 'and the split would copy history into it. Rename it first.');
+    if (filled.has(id))
+      stop(found, 'and the split would copy history into it. Rename it and drop its views.');
     else
       stop(
         allOf([found, isNotNoted(table, layoutOf('after', table))]),
-        'and its columns or keys may be other than this model’s. Rename it first, or migrate from a project that has it as it was last loaded.',
+        'and its columns or keys may be other than this model’s. Rename it and drop its views, or migrate from a project that has it as it was last loaded.',
       );
   }
   noteLayouts(writer, [
