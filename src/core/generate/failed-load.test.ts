@@ -1,19 +1,12 @@
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { openEngine } from '../../sandbox/node-engines';
+import { expect, it } from 'vitest';
 import { changeFeed, FEED_FIELDS, salePipeline, TestVault } from '../../testing/test-vault';
+import { withoutTransactions } from '../../testing/without-transactions';
 import { duckdb } from '../dialects/duckdb';
 import { printScript } from '../sql/printer';
 import { loadStatements } from './load-statements';
 import { setLoadDate } from './scripts';
 
-// DuckDB stands in for the engines that have no transactions.
-let engine: Awaited<ReturnType<typeof openEngine>>;
-beforeAll(async () => {
-  engine = await openEngine('duckdb');
-  const session = { ...duckdb.session, hasTransactions: false, begin: [], commit: [] };
-  vi.spyOn(duckdb, 'session', 'get').mockReturnValue(session);
-});
-afterAll(() => engine.close());
+const engine = withoutTransactions();
 
 it('completes a change feed that failed after any of its writes, with each version once', async () => {
   const document = salePipeline(FEED_FIELDS, { is_enddated: true }, changeFeed('active'));
@@ -23,13 +16,13 @@ it('completes a change feed that failed after any of its writes, with each versi
   ];
   let writes = 1;
   for (let done = 1; done <= writes; done++) {
-    const vault = await TestVault.of(engine, document);
+    const vault = await TestVault.of(engine(), document);
     await vault.load([['a', 1, 1, 'I']]);
     const statements = loadStatements(vault.project.vault.pipelines[0], duckdb);
     const isWrite = ({ kind }) => kind === 'insert' || kind === 'update';
     const first = statements.findIndex(isWrite);
     writes = statements.filter(isWrite).length;
-    await engine.run(`DELETE FROM landing.feed;
+    await engine().run(`DELETE FROM landing.feed;
       INSERT INTO landing.feed VALUES ${feed.map((row) => `('${row.join("', '")}')`)};
       ${setLoadDate('duckdb', '2024-01-02')}
       ${printScript('', [...statements.slice(0, first + done), statements.at(-2)], duckdb)}`);

@@ -1,18 +1,10 @@
-import { afterAll, beforeAll, expect, it, vi } from 'vitest';
-import { openEngine } from '../../sandbox/node-engines';
+import { expect, it } from 'vitest';
 import { erase, everything, holding, personal } from '../../testing/erasing';
 import { hubOf, linkOf, pipelineOf, satelliteOf, TestVault } from '../../testing/test-vault';
-import { duckdb } from '../dialects/duckdb';
+import { withoutTransactions } from '../../testing/without-transactions';
 import { erasure } from './erasure-script';
 
-// DuckDB stands in for Databricks, which has no transactions.
-let engine: Awaited<ReturnType<typeof openEngine>>;
-beforeAll(async () => {
-  engine = await openEngine('duckdb');
-  const session = { ...duckdb.session, hasTransactions: false, begin: [], commit: [] };
-  vi.spyOn(duckdb, 'session', 'get').mockReturnValue(session);
-});
-afterAll(() => engine.close());
+const engine = withoutTransactions();
 
 const CARDS = pipelineOf(
   {
@@ -35,7 +27,7 @@ const CARDS = pipelineOf(
 it('completes an erasure that failed after any of its updates, with every row still joined', async () => {
   let updates = 1;
   for (let done = 1; done <= updates; done++) {
-    const vault = await TestVault.of(engine, CARDS);
+    const vault = await TestVault.of(engine(), CARDS);
     await vault.load([
       ['SECRET', 'Ulm', 'SECRET 1', 'gold', 'May'],
       ['other', 'Kiel', 'other 2', 'plain', 'June'],
@@ -47,12 +39,12 @@ it('completes an erasure that failed after any of its updates, with every row st
       (each) => each.index + each[0].length,
     );
     updates = ends.length;
-    await engine.run(script.slice(0, ends[done - 1]));
+    await engine().run(script.slice(0, ends[done - 1]));
     // The session ends with the failure.
     for (const table of await vault.column(
       'SELECT table_name FROM duckdb_tables() WHERE temporary',
     ))
-      await engine.run(`DROP TABLE temp.${table}`);
+      await engine().run(`DROP TABLE temp.${table}`);
     await erase(vault, 'person', 'SECRET');
 
     const left = await everything(vault);
