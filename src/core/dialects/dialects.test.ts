@@ -81,6 +81,21 @@ describe.each(['snowflake', 'sqlserver'])('the SQL for %s', (dialect) => {
       `golden/${dialect}-migration.sql`,
     );
   });
+
+  it('is as reviewed: the check for a table that comes back', async () => {
+    const shops = pipelineOf({ shop: ['TEXT', 'shop'] }, [hubOf('shop')], {
+      pipeline_name: 'shops',
+      data_extraction: { source_object_schema: 'erp', source_object_name: 'shops' },
+    });
+    const { script } = migrationOf(
+      projectOf(itemPipeline()),
+      projectOf([itemPipeline(), shops]),
+      dialect,
+    );
+    await expect(script.slice(0, script.indexOf('-- Note the layouts'))).toMatchFileSnapshot(
+      `golden/${dialect}-returning.sql`,
+    );
+  });
 });
 
 it.each(Object.keys(CASES))("keeps to the rules of each engine's client for %s", (name) => {
