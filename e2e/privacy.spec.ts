@@ -48,3 +48,15 @@ test('personal columns are marked, moved apart and erased', async ({ app, page }
   await expect(grid).toContainText('Ben Lindqvist');
   await expect(grid).not.toContainText('Ada');
 });
+
+test('a personal column in a reference table gets an error in place of its load', async ({
+  app,
+  page,
+}) => {
+  await app.startExample();
+  await app.header('genre_ref').click();
+  await app.tab('Load SQL');
+  await app.inspector.getByRole('button', { name: /^genre_code/ }).click();
+  await page.getByRole('checkbox', { name: 'Personal' }).check();
+  await expect(page.getByRole('tabpanel')).toContainText('could never be erased');
+});

@@ -1,7 +1,7 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { byCodePoint } from '../core/collections';
-import { loadablePipelines } from '../core/generate/scripts';
+import { loadablePipelines } from '../core/generate/loadable-pipelines';
 import { InputError } from '../core/problem';
 import { SKIPPED_NAME } from '../core/project/decode';
 import { openProject, type Project } from '../core/project/project';

@@ -4,7 +4,7 @@ import { checkedTables } from '../core/derived/derived-checks';
 import type { DerivedTable } from '../core/derived/derived-table';
 import type { Dialect } from '../core/dialects/dialect';
 import { DIALECTS } from '../core/dialects/dialects';
-import { loadablePipelines } from '../core/generate/scripts';
+import { loadablePipelines } from '../core/generate/loadable-pipelines';
 import type { Vault } from '../core/model/vault';
 import type { Project } from '../core/project/project';
 import { nested, number, type Sql, sql } from '../core/sql/fragment';

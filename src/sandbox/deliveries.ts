@@ -1,7 +1,7 @@
 import { byCodePoint } from '../core/collections';
 import type { Pipeline } from '../core/compiler/pipeline';
 import type { DialectName } from '../core/dialects/dialect-names';
-import { loadablePipelines } from '../core/generate/scripts';
+import { loadablePipelines } from '../core/generate/loadable-pipelines';
 import { baseName, byDeliveryName, type ProjectFiles, samplePaths } from '../core/project/paths';
 import type { Project } from '../core/project/project';
 import type { CsvFile } from '../core/sources/csv-rows';

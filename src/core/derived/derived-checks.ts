@@ -3,6 +3,7 @@ import type { Pipeline } from '../compiler/pipeline';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
 import { perDialect } from '../dialects/per-dialect';
+import { loadablePipelines } from '../generate/loadable-pipelines';
 import {
   currentView,
   hasLandingTable,
@@ -12,7 +13,6 @@ import {
   sourceTable,
   stageTable,
 } from '../generate/names';
-import { vaultSqlProblems } from '../generate/sql-problems';
 import { SqlChecks } from '../generate/table-checks';
 import { isError, type Problem, Report } from '../problem';
 import { foldedPath, MANIFEST_PATH } from '../project/paths';
@@ -57,9 +57,7 @@ export const checkedTables: (project: Project, dialect: DialectName) => CheckedT
     const { vault } = project;
     const { tables, problems: found } = derivedTables(project);
     const problems = [...found];
-    const pipelines = [...(tables.size > 0 ? vaultSqlProblems(vault, dialect) : [])].flatMap(
-      ([pipeline, errors]) => (errors.length === 0 ? pipeline : []),
-    );
+    const pipelines = tables.size > 0 ? loadablePipelines(project, dialect) : [];
     const taken = new Set(pipelines.flatMap(generatedNames));
     const loads = groupBy(
       pipelines.flatMap((pipeline) =>

@@ -7,7 +7,6 @@ import { refreshStatements } from '../derived/refresh-statements';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECT_LABELS } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
-import { personalReferences } from '../privacy/personal-references';
 import { InputError } from '../problem';
 import { deployed } from '../project/deployed';
 import { declaredName } from '../project/environment';
@@ -18,14 +17,14 @@ import type { Sql } from '../sql/fragment';
 import { printScript, printSql, printStatement } from '../sql/printer';
 import type { Statement } from '../sql/statement';
 import { spells, TIMESTAMP } from '../sql/type-fit';
-import { queryOrder } from '../staging/query-order';
 import { replayScripts } from '../staging/replay-scripts';
 import { sourceQueryOf } from '../staging/source-query';
 import { quoted } from '../wording';
 import { chosenTablesDdl, pipelinesDdl } from './ddl-statements';
 import { loadStatements } from './load-statements';
+import { loadablePipelines } from './loadable-pipelines';
 import { idOf, sourceTable } from './names';
-import { sqlProblems, vaultSqlProblems } from './sql-problems';
+import { sqlProblems } from './sql-problems';
 import { tableProblems } from './table-checks';
 
 export const DDL_PATH = 'ddl.sql';
@@ -41,16 +40,6 @@ interface DdlScope {
 
 export function loadPath(pipeline: Pick<Pipeline, 'name' | 'raw'>): string {
   return `load/${fileName(declaredName(pipeline))}.sql`;
-}
-
-/** The pipelines that SQL is written for. */
-export function loadablePipelines(project: Project, dialect: DialectName): Pipeline[] {
-  const refused = new Set(
-    [...queryOrder(project).problems, ...personalReferences(project)].map(({ file }) => file),
-  );
-  return [...vaultSqlProblems(project.vault, dialect)].flatMap(([pipeline, problems]) =>
-    problems.length === 0 && !refused.has(pipeline.file) ? pipeline : [],
-  );
 }
 
 /** What is left out because of its errors is named in a comment. */

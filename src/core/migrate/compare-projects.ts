@@ -5,7 +5,7 @@ import type { DerivedTable } from '../derived/derived-table';
 import type { Dialect } from '../dialects/dialect';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
-import { loadablePipelines } from '../generate/scripts';
+import { loadablePipelines } from '../generate/loadable-pipelines';
 import { numberedTables } from '../generate/sequence-keys';
 import { InputError, isError } from '../problem';
 import { deployed } from '../project/deployed';

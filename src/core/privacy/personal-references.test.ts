@@ -6,6 +6,7 @@ import { migrateTo } from '../../testing/migrating';
 import { itemPipeline, pipelineOf, projectOf, TestVault } from '../../testing/test-vault';
 import { projectScripts } from '../generate/scripts';
 import { isError } from '../problem';
+import { withChanges } from '../project/project';
 import { projectProblems } from '../project/project-problems';
 
 const PEOPLE = itemPipeline({ mail: [personal(), 'info'] });
@@ -47,6 +48,24 @@ it.each([
   const errors = projectProblems(project).filter(isError);
   expect(errors.map(({ code }) => code)).toEqual(Array(count).fill('personal-reference'));
   expect(projectScripts(project, 'duckdb').has('load/list.sql')).toBe(count === 0);
+});
+
+it('writes no view over a satellite whose source it refuses', () => {
+  const document = itemPipeline({ mail: [personal(), 'info', 'staff'] });
+  document.data_vault_model[0].tables.push(ref('staff', { diff_hash_column_name: 'hd' }));
+  const derived_tables = [
+    {
+      kind: 'dimension',
+      name: 'item_dim',
+      type: 1,
+      parent: 'vault.item',
+      satellites: [{ table: 'vault.info' }],
+    },
+  ];
+  const project = withChanges(projectOf(document), [
+    ['vaultwright.json', JSON.stringify({ derived_tables })],
+  ]);
+  expect(projectScripts(project, 'duckdb').get('ddl.sql')).toContain('No SQL for mart.item_dim');
 });
 
 it('fails an erasure while a former reference table has a column that is personal by now', async () => {

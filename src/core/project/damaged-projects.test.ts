@@ -114,6 +114,17 @@ const KEPT =
   'pipeline,load_time\nshop_returns,2025-03-03 06:00:00\nshop_returns,2025-03-04 06:00:00\n';
 const keptIn = (text) => readKeptDeliveries(SOUND, 'postgres', { file: 'a.csv', text });
 
+it('sees a load that was not kept, however the list spells its date or its absence', () => {
+  const list = ['', 'NULL', '(null)', '2025-03-02 06:00:00', '02.03.2025 06:00']
+    .map((unkept) => `shop_returns;2025-03-03 06:00:00;${unkept}`)
+    .join('\n');
+  expect(
+    keptIn(`PIPELINE;LOAD_TIME;UNKEPT_LOAD\n${list}`).map(
+      ({ unkeptLoad }) => unkeptLoad !== undefined,
+    ),
+  ).toEqual([false, false, false, true, true]);
+});
+
 it('a damaged list of deliveries is refused, or gives a script', () => {
   const property = fc.property(damagedText(KEPT), (text) => {
     const deliveries = unlessRefused(() => keptIn(text)) ?? [];

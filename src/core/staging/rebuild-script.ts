@@ -3,7 +3,8 @@ import { memoize } from '../collections';
 import type { Pipeline } from '../compiler/pipeline';
 import type { DialectName } from '../dialects/dialect-names';
 import { DIALECTS } from '../dialects/dialects';
-import { loadablePipelines, setLoadDate } from '../generate/scripts';
+import { loadablePipelines } from '../generate/loadable-pipelines';
+import { setLoadDate } from '../generate/scripts';
 import { requireMerged } from '../merge-conflict';
 import { InputError } from '../problem';
 import type { Project } from '../project/project';
@@ -40,7 +41,8 @@ export function readKeptDeliveries(
     const isHeader = at === 0 && /^pipeline.*load_time(.*unkept_load)?$/i.test(name + loadDate);
     if (isHeader || (name === '' && loadDate === '')) return [];
     const pipeline = persistent.get(name);
-    const unkeptLoad = spells(unkept.trim(), TIMESTAMP) ? unkept.trim() : undefined;
+    // Clients print NULL in many ways, and a date in any spelling has digits.
+    const unkeptLoad = /\d/.test(unkept) ? unkept.trim() : undefined;
     if (pipeline && spells(loadDate, TIMESTAMP)) return { pipeline, loadDate, unkeptLoad };
     const cause = spells(loadDate, TIMESTAMP)
       ? `${quoted(name)} is no pipeline with a persistent stage. Restore it, or remove its lines.`

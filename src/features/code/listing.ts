@@ -2,8 +2,8 @@ import { printDvpi } from '../../core/compiler/dvpi';
 import { checkedTables } from '../../core/derived/derived-checks';
 import { type DerivedTable, isRefreshed, refreshPath } from '../../core/derived/derived-table';
 import { derivedTables } from '../../core/derived/derived-tables';
+import { loadablePipelines } from '../../core/generate/loadable-pipelines';
 import { ddlScript, loadScript, refreshScript } from '../../core/generate/scripts';
-import { vaultSqlProblems } from '../../core/generate/sql-problems';
 import { rangeOf, type TextRange } from '../../core/json/locate';
 import type { Flow } from '../../core/model/lineage';
 import { isError, type Problem, placeRange } from '../../core/problem';
@@ -152,11 +152,8 @@ function whyBlocked(project: Project, { file, drawn }: Document): NoListing {
 }
 
 function isLoadable(project: Project, { file }: Pick<Document, 'file'>): boolean {
-  const { vault, manifest, documents } = deployed(project);
-  const pipeline = documents.get(file)?.pipeline;
-  return (
-    pipeline !== undefined && vaultSqlProblems(vault, manifest.dialect).get(pipeline)?.length === 0
-  );
+  const pipelines = loadablePipelines(deployed(project), project.manifest.dialect);
+  return pipelines.some((pipeline) => pipeline.file === file);
 }
 
 function ddlListing(project: Project, looking: Looking, document: Document): Listing | NoListing {

@@ -1,7 +1,7 @@
 import { useMemo } from 'react';
 import { memoize } from '../../core/collections';
 import type { Pipeline } from '../../core/compiler/pipeline';
-import { loadablePipelines } from '../../core/generate/scripts';
+import { loadablePipelines } from '../../core/generate/loadable-pipelines';
 import type { Project } from '../../core/project/project';
 import {
   type Delivery,
@@ -16,7 +16,7 @@ import { useRun } from '../../state/run-store';
 
 const invented = memoize(inventedDeliveries);
 
-export function runnablePipelines(project: Project): Pipeline[] {
+export function runnablePipelines(project: Project): readonly Pipeline[] {
   return loadablePipelines(project, useRun.getState().engine);
 }
 

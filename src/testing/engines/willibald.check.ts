@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { ddlScript, loadablePipelines } from '../../core/generate/scripts';
+import { loadablePipelines } from '../../core/generate/loadable-pipelines';
+import { ddlScript } from '../../core/generate/scripts';
 import { openProject } from '../../core/project/project';
 import { inLoadOrder } from '../../sandbox/deliveries';
 import { openEngine } from '../../sandbox/node-engines';
