@@ -11,6 +11,8 @@ import { stateSpelling } from './sample-edits';
 export function RunNotices(): ReactNode {
   const failure = useRun((run) => run.failure);
   const isStale = useRun((run) => run.isStale);
+  // A question shows before its job has ended, and no load can start until then.
+  const isRunning = useRun((run) => run.progress !== undefined);
   const pipeline = useProject(({ vault }) =>
     vault.pipelines.find(({ name }) => name === failure?.pipeline),
   );
@@ -35,6 +37,7 @@ export function RunNotices(): ReactNode {
         asked?.question.choices.map(({ label, spelling }) => (
           <Button
             key={label}
+            disabled={isRunning}
             onClick={() =>
               stateSpelling(pipeline, asked.field, spelling) &&
               load((waiting) => upToFile(waiting, failure.file))
