@@ -160,9 +160,8 @@ test('odd names stay inside a bound folder, and a renamed source takes its sampl
         for await (const name of folder.keys()) found.push(`${folder.name}/${name}`);
       return found;
     });
-  await expect(async () =>
-    expect(await app.exported('Export with sample data')).toHaveProperty(['samples/orders/1.csv']),
-  ).toPass();
+  await expect(page.locator('.profile-bars')).toBeVisible();
+  expect(await app.exported('Export with sample data')).toHaveProperty(['samples/orders/1.csv']);
 
   let name = 'orders';
   for (const [wanted, stored] of [
